@@ -79,3 +79,13 @@ SAMPLES = {
         }.items()
     },
 }
+
+CUE_SAMPLES = {
+    "shots.shot": "vid 000001 -0000.013 00005.000 0 125\nvid 000003 00005.040 00020.000 126 500\n",
+    "speaker.MESeg": "vid 6 20 na na 5 c_2 na\nvid 0 5 na na 0 c_1 na\nother 0 3 na na 0 c_1 na\n",
+    "similarity.txt": "vid 0 5 0.25\nvid 0 99 0.9\n",
+    "speakingface.txt": "vid 5 7 0.8\n",
+    "written.MESeg": "vid 7 11 175 275 0 anne_le_gall 0.97\n",
+    "spoken.MESeg": "vid 3.500 3.94 na na 0 rachid_m__barki na\n",
+    "spoken.stm": "vid 1 rachid_m_barki 3.50 3.94 l' info avec Rachid M' Barki tout d' abord\n",
+}

@@ -5,16 +5,8 @@ import pytest
 
 from castlist.formats.cue_files import read_cues
 from castlist.records import InputError, Span, SpeakingFace, UntimedFace
+from tests.formats.samples import CUE_SAMPLES
 
-MEDIAEVAL = {
-    "shots.shot": "vid 000001 -0000.013 00005.000 0 125\nvid 000003 00005.040 00020.000 126 500\n",
-    "speaker.MESeg": "vid 6 20 na na 5 c_2 na\nvid 0 5 na na 0 c_1 na\nother 0 3 na na 0 c_1 na\n",
-    "similarity.txt": "vid 0 5 0.25\nvid 0 99 0.9\n",
-    "speakingface.txt": "vid 5 7 0.8\n",
-    "written.MESeg": "vid 7 11 175 275 0 anne_le_gall 0.97\n",
-    "spoken.MESeg": "vid 3.500 3.94 na na 0 rachid_m__barki na\n",
-    "spoken.stm": "vid 1 rachid_m_barki 3.50 3.94 l' info avec Rachid M' Barki tout d' abord\n",
-}
 RTTM = "SPEAKER show 1 0.0 5.0 <NA> <NA> A <NA> <NA>\nSPEAKER show 1 6.0 4.0 <NA> <NA> B <NA> <NA>\n"
 
 
@@ -26,7 +18,7 @@ def read(folder, files):
 
 @pytest.mark.parametrize("suffix", ["", ".gz"])
 def test_the_benchmark_layout(tmp_path, suffix):
-    videos = read(tmp_path, {name + suffix: text for name, text in MEDIAEVAL.items()})
+    videos = read(tmp_path, {name + suffix: text for name, text in CUE_SAMPLES.items()})
     cues = videos["vid"]
     assert list(videos) == ["other", "vid"]
     assert ([shot.number for shot in cues.shots], cues.duration_s) == ([1, 3], 20)
@@ -37,7 +29,7 @@ def test_the_benchmark_layout(tmp_path, suffix):
 
 
 def test_a_speaking_face_has_a_time_only_if_its_track_is_given(tmp_path):
-    cues = read(tmp_path, MEDIAEVAL)["vid"]
+    cues = read(tmp_path, CUE_SAMPLES)["vid"]
     assert (cues.tracks, cues.speaking_faces, cues.untimed_faces) == ((), (), (UntimedFace(1, 7, 0.8),))
     cues = read(tmp_path, {"face.MESeg": "vid 6 9 na na 7 c_4 na\n"})["vid"]
     assert (cues.speaking_faces, cues.untimed_faces) == ((SpeakingFace(1, 0, 0.8),), ())
@@ -74,10 +66,10 @@ def test_a_table_with_no_video_column_goes_by_its_file_name(tmp_path):
         ({}, "holds no cues"),
         ({"speaker.MESeg": "vid 0 5 c_1\n"}, r"speaker.MESeg, line 1: expected 8 fields"),
         ({"speaker.MESeg": "vid 0 5 na na 1 a na\nvid 5 9 na na 1 b na\n"}, "line 2: the number 1 is used twice"),
-        (MEDIAEVAL | {"similarity.txt": "vid 0 5 0.2\nvid 0 5 7.5\n"}, "line 2: the probability is 7.5"),
-        (MEDIAEVAL | {"similarity.txt": "vid 0 five 0.2\n"}, "line 1: the track is 'five'"),
-        (MEDIAEVAL | {"shots.shot.gz": ""}, "holds both shots.shot and shots.shot.gz"),
-        (MEDIAEVAL | {"show.rttm": RTTM}, "gives speech turns twice"),
+        (CUE_SAMPLES | {"similarity.txt": "vid 0 5 0.2\nvid 0 5 7.5\n"}, "line 2: the probability is 7.5"),
+        (CUE_SAMPLES | {"similarity.txt": "vid 0 five 0.2\n"}, "line 1: the track is 'five'"),
+        (CUE_SAMPLES | {"shots.shot.gz": ""}, "holds both shots.shot and shots.shot.gz"),
+        (CUE_SAMPLES | {"show.rttm": RTTM}, "gives speech turns twice"),
         ({"a.rttm": RTTM, "c.csv": "video,start,end,name\nshwo,1,2,Ann Lee\n"}, "line 2: no turns .* 'shwo'"),
         ({"a.rttm": RTTM, "c.csv": "start,end,name,confidence\n1,2,Ann Lee,97\n"}, "line 2: the confidence is 97"),
     ],

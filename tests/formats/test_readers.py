@@ -1,11 +1,8 @@
 import gzip
-from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from castlist.evaluation import Settings, evaluate
+from castlist.evaluation import evaluate
 from castlist.formats.aliases import read_aliases
 from castlist.formats.annotation_files import read_annotations
 from castlist.formats.annotations import is_named
@@ -13,6 +10,7 @@ from castlist.formats.video_ids import match_videos
 from castlist.formats.viper import read_idx
 from castlist.records import InputError
 from tests.builders import result
+from tests.formats.fuzzing import trial
 from tests.formats.samples import SAMPLES, TRS
 from tests.shared_data import shared
 
@@ -162,23 +160,10 @@ def test_xml_expands_no_entity_and_opens_no_other_file(tmp_path, doctype, place)
         read_annotations(write(tmp_path, "show.trs", text.encode("latin-1")))
 
 
-_PIECES = [b"", b"\0", b"\n", b" ", b'"', b"-", b"9" * 400, b"1e999", b"\xff", b",", b";", b"<", b"&", b"?", b"0"]
-
-
-@settings(derandomize=True, deadline=None, max_examples=300)
-@given(
-    st.sampled_from(sorted(SAMPLES)),
-    st.lists(st.tuples(st.integers(0, 2000), st.integers(0, 12), st.sampled_from(_PIECES)), min_size=1, max_size=3),
-)
-def test_a_damaged_file_is_scored_or_refused_with_a_message(tmp_path_factory, name, edits):
-    data, folder = SAMPLES[name], tmp_path_factory.mktemp("damaged")
-    for position, length, piece in edits:
-        position %= len(data) + 1
-        data = data[:position] + piece + data[position + length :]
-    paths = [write(folder, "show.xgtf"), write(folder, "shots.ref"), write(folder, name, data)]
-    with suppress(InputError):
-        scores = evaluate(result(speaking=[(0, 20, "Léa Petit")]), paths, Settings(resamples=0))
-        assert all(not value < 0 for value in scores.total.values())
+@pytest.mark.parametrize("first", range(0, 1500, 500))
+def test_a_damaged_file_is_used_or_refused_with_a_message(first):
+    for seed in range(first, first + 500):
+        trial(seed)
 
 
 def test_files_of_one_name_in_two_folders_are_two_videos(tmp_path):
