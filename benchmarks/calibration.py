@@ -2,19 +2,16 @@
 
     python benchmarks/calibration.py DATA [--model-set light]
 
-DATA holds `talking-heads/PERSON/*.mp4`, `speech/conversations/*.flac` with `.rttm` files, and `speech/read/*.ogg` with
-`.txt` files, named `CORPUS-LANGUAGE-NUMBER`.
+DATA holds `talking-heads/PERSON/*.mp4`, and `speech/conversations/*.flac` with `.rttm` files.
 """
 
 import argparse
-import re
 import tempfile
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 from sklearn.linear_model import LogisticRegression
 
 from castlist.archive.provenance import all_provenances
@@ -69,14 +66,6 @@ def main() -> None:
             renamed = [replace(result, video=ids[video]) for video, result in results.items()]
             scores = evaluate(renamed, conversations, Settings(resamples=0), videos=ids.values())
             print(f"diarization error on {corpus}: {scores['der']:.1%}")
-
-        counts = defaultdict(lambda: np.zeros(2, int))
-        for video, result in run(arguments.data / "speech" / "read", Path(scratch, "read"), **options).items():
-            text = (arguments.data / "speech" / "read" / f"{video}.txt").read_text(encoding="utf-8")
-            said, heard = (re.findall(r"\w+", each.lower()) for each in (text, " ".join(w.text for w in result.words)))
-            counts[video.split("-")[1]] += Levenshtein.distance(said, heard), len(said)
-        for language, (errors, words) in counts.items():
-            print(f"word error rate in {language}: {errors / words:.1%} of {words} words")
 
 
 if __name__ == "__main__":
