@@ -65,7 +65,7 @@ CONDITIONS: dict[str, tuple[float, Callable[[Guess], bool]]] = {
 
 def guesses(staged: Staged, model: AttributionModel) -> list[Guess]:
     doubts: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(lambda: 1.0))
-    for claim in attribute(staged.cues, NameList(), model):
+    for claim in attribute(staged.cues, NameList(), model).attributions:
         if not claim.partial:
             doubts[staged.cues.turns[claim.turn].voice][claim.name] *= 1 - claim.probability
     truth = staged.voice_names()

@@ -21,6 +21,8 @@ CONFLICT, FIRMNESS = 2.5, 2
 MENDS, PARTS = 3.3, -4.0
 # A voice that fits a second named face is this much likelier to be neither's than to be that one's.
 INTERPRETER = 4.0
+# The most that a voice's talk of someone can take from the log odds that it is theirs, since errors repeat.
+MAX_DENIAL = 4.5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -64,11 +66,22 @@ def agreement(first: Reals, second: Reals, conflict: float = CONFLICT) -> Reals:
     return support + conflict * np.log(np.maximum(1 - different, TINY))
 
 
+def kept_odds(denials: Reals) -> Reals:
+    """What is left of each name's odds."""
+    return np.exp(-np.minimum(denials, MAX_DENIAL))
+
+
+def denial(denials: Reals, names: Reals) -> Reals:
+    """What it adds to the log odds of one person that a row of the first disowns the names of a row of the second."""
+    return np.log1p((kept_odds(denials) - 1) @ names.T)
+
+
 def link_log_odds(graph: Graph, voices: Ints, faces: Ints) -> Reals:
     """For each voice and face, the log odds of one person, from their sightings and their names."""
     heard = name_shares(summed(graph.voices.seeds, voices, count(voices)))
     seen = name_shares(summed(graph.faces.seeds, faces, count(faces)))
-    return graph.sightings.link_log_odds(voices, faces) + agreement(heard, seen, conflict=1)
+    by_names = agreement(heard, seen, conflict=1) + denial(summed(graph.voices.denials, voices, count(voices)), seen)
+    return graph.sightings.link_log_odds(voices, faces) + by_names
 
 
 def likeness(side: Side, groups: Ints) -> Reals:
@@ -139,12 +152,16 @@ def _merged(side: Side, groups: Ints, vouched: Reals, threshold: float) -> Ints:
     if size < 2:
         return groups
     alike = likeness(side, groups) + vouched
-    weights, seeds = summed(side.pairs.weights, groups, size), summed(side.seeds, groups, size)
+    weights, seeds, denials = (summed(each, groups, size) for each in (side.pairs.weights, side.seeds, side.denials))
     names = name_shares(seeds)
+
+    def by_names(rows: slice) -> Reals:
+        return agreement(names[rows], names) + denial(denials[rows], names) + denial(denials, names[rows]).T
+
     together = np.zeros((size + 1, size + 1))
     together[tuple(groups[side.pairs.together].T)] = SEEN_TOGETHER
     together = together[:-1, :-1]
-    scores = alike + together + agreement(names, names)
+    scores = alike + together + by_names(slice(None))
     np.fill_diagonal(scores, -np.inf)
     best = scores.max(axis=1)
     parents, alive = np.arange(size), np.ones(size, bool)
@@ -155,10 +172,11 @@ def _merged(side: Side, groups: Ints, vouched: Reals, threshold: float) -> Ints:
         together[kept] = together[:, kept] = np.minimum(together[kept], together[gone])
         weights[kept] += weights[gone]
         seeds[kept] += seeds[gone]
+        denials[kept] += denials[gone]
         names[kept] = name_shares(seeds[[kept]])
         parents[parents == gone] = kept
         alive[gone] = False
-        row = np.where(alive, alike[kept] + together[kept] + agreement(names[[kept]], names)[0], -np.inf)
+        row = np.where(alive, alike[kept] + together[kept] + by_names(slice(kept, kept + 1))[0], -np.inf)
         row[kept] = -np.inf
         scores[kept] = scores[:, kept] = row
         scores[gone] = scores[:, gone] = -np.inf

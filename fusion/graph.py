@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..records import Attribution, Cues, name_key
+from ..records import Cues, name_key
 from ..records.name_list import NameList
 from .captions import place_captions
 from .claims import Claim
@@ -13,6 +13,7 @@ from .odds import TINY, Ints, Reals, summed
 from .pairs import Pairs, face_pairs, voice_pairs
 from .sightings import Sightings, find_sightings
 from .speech import speech_claims
+from .spoken import Spoken
 from .variants import agreed_spellings
 
 
@@ -43,6 +44,8 @@ class Side:
     These add up when nodes are grouped. A claim counts once only, so that a caption that runs over two turns is no
     reason to take them for one voice.
     """
+    denials: Reals
+    """For each node and name, what it takes from the log odds of its having that name. These add up too."""
 
     def __len__(self) -> int:
         return len(self.seeds)
@@ -68,9 +71,7 @@ class Graph:
         return np.expm1(np.minimum(summed(np.log1p(about / void), self.claim_names, len(self.names)).T, 30))
 
 
-def build_graph(
-    cues: Cues, attributions: Sequence[Attribution], outside: Sequence[Claim], name_list: NameList
-) -> Graph:
+def build_graph(cues: Cues, spoken: Spoken, outside: Sequence[Claim], name_list: NameList) -> Graph:
     """The claims are those of the captions, in their order, then those from outside, then those of speech."""
 
     def is_listed(name: str) -> bool:
@@ -79,7 +80,7 @@ def build_graph(
     placings = place_captions(cues)
     voices, faces = voice_pairs(cues), face_pairs(cues)
     agreed = agreed_spellings(cues, placings, voices, faces, is_listed)
-    said = speech_claims(cues, attributions, voices, lambda name: name_key(name) in agreed or is_listed(name))
+    said = speech_claims(cues, spoken.attributions, voices, lambda name: name_key(name) in agreed or is_listed(name))
     claims = [
         replace(claim, name=agreed.get(name_key(claim.name), claim.name))
         for claim in (*(placing.claim() for placing in placings), *outside, *said)
@@ -91,20 +92,26 @@ def build_graph(
     claim_names = np.array([columns[name_key(claim.name)] for claim in claims], np.intp)
     chief = [max([*claim.turns.values(), *claim.tracks.values()], default=0.0) for claim in claims]
 
-    def side(pairs: Pairs, targets: list[Mapping[int, float]]) -> Side:
+    denials = np.zeros((len(cues.turns), len(columns)))
+    for name, turn, ratio in spoken.disownings:
+        if (column := columns.get(name_key(agreed.get(name_key(name), name)))) is not None:
+            denials[turn, column] -= np.log(ratio)
+
+    def side(pairs: Pairs, targets: list[Mapping[int, float]], denials: Reals) -> Side:
         seeds = np.zeros((len(pairs.clusters), len(columns)))
         for about, column, best in zip(targets, claim_names, chief, strict=True):
             if about and about[node := max(about, key=about.__getitem__)] == best:
                 seeds[node, column] -= np.log1p(-min(best, 1 - TINY))
         rows = np.reshape([(c, node, p) for c, about in enumerate(targets) for node, p in about.items()], (-1, 3))
-        return Side(pairs, Targets(rows[:, 0].astype(np.intp), rows[:, 1].astype(np.intp), rows[:, 2]), seeds)
+        found = Targets(rows[:, 0].astype(np.intp), rows[:, 1].astype(np.intp), rows[:, 2])
+        return Side(pairs, found, seeds, denials)
 
     return Graph(
         cues,
         list(spellings.values()),
         claims,
         claim_names,
-        side(voices, [claim.turns for claim in claims]),
-        side(faces, [claim.tracks for claim in claims]),
+        side(voices, [claim.turns for claim in claims], denials),
+        side(faces, [claim.tracks for claim in claims], np.zeros((len(cues.tracks), len(columns)))),
         find_sightings(cues, placings),
     )

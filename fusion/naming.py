@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .belief import Belief, Grouping
-from .clustering import Clusters, agreement, count, name_shares
+from .clustering import Clusters, agreement, count, denial, kept_odds, name_shares
 from .graph import Graph, Side
 from .odds import TINY, Flags, Ints, Reals, logistic, matched, shares, summed
 from .pairs import SEEN_TOGETHER
@@ -64,10 +64,13 @@ def _cluster_names(
     voices, faces = links.shape
     heard = graph.voices.targets.by_group(len(graph.claims), clusters.voices, voices)
     seen = graph.faces.targets.by_group(len(graph.claims), clusters.faces, faces)
-    voice_alone, face_alone = (matched(graph.name_odds(about), SPLIT) for about in (heard, seen))
+    kept = kept_odds(summed(graph.voices.denials, clusters.voices, voices))
+    voice_alone, face_alone = matched(graph.name_odds(heard) * kept, SPLIT), matched(graph.name_odds(seen), SPLIT)
     joined = links > 0.5
     unlinked = ~joined.any(axis=0)
-    people = matched(graph.name_odds(np.hstack([heard + seen @ joined.T, seen[:, unlinked]])), SPLIT)
+    odds = graph.name_odds(np.hstack([heard + seen @ joined.T, seen[:, unlinked]]))
+    odds[:voices] *= kept
+    people = matched(odds, SPLIT)
     as_voice, as_face = people[:voices], joined.T @ people[:voices]
     as_face[unlinked] = people[voices:]
 
@@ -112,7 +115,7 @@ def _membership_log_odds(side: Side, groups: Ints, by_partner: Reals, vouched: R
     log_odds[first, groups[second]] += SEEN_TOGETHER
     seeds, claimed = summed(side.seeds, groups, size), name_shares(side.seeds)
     names = name_shares(seeds)
-    log_odds += np.where(own, 0, agreement(claimed, names))
+    log_odds += np.where(own, 0, agreement(claimed, names)) + denial(side.denials, names)
     for node in np.flatnonzero(claimed.any(axis=1)):
         others = name_shares(np.maximum(seeds[[groups[node]]] - side.seeds[node], 0))
         log_odds[node, groups[node]] += agreement(claimed[[node]], others)[0, 0]

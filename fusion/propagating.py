@@ -18,7 +18,7 @@ from .rules import direct, one_to_one, tf_idf
 from .seats import name_by_seats
 from .settings import Fusion
 from .spelling import respell
-from .spoken import attribute
+from .spoken import Spoken, attribute
 
 _RULES = {"direct": direct, "one-to-one": one_to_one, "tf-idf": tf_idf}
 # Each change of programme costs another round of clustering.
@@ -35,8 +35,8 @@ class Propagated:
 def gather(cues: Cues, fusion: Fusion, claims: Sequence[Claim] = ()) -> Graph:
     """Everything that the video says about names, and the claims from elsewhere, as one graph."""
     cues = respell(cues, fusion.name_list)
-    attributions = attribute(cues, fusion.name_list, fusion.attribution) if fusion.attribution else ()
-    return build_graph(cues, attributions, claims, fusion.name_list)
+    spoken = attribute(cues, fusion.name_list, fusion.attribution) if fusion.attribution else Spoken()
+    return build_graph(cues, spoken, claims, fusion.name_list)
 
 
 def propagate(cues: Cues, fusion: Fusion, claims: Sequence[Claim] = ()) -> Propagated:

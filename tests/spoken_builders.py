@@ -29,7 +29,7 @@ def chances(cues, name_list=None):
     """The probability of each voice and full name, from speech alone."""
     name_list = name_list or NameList()
     doubts = defaultdict(lambda: 1.0)
-    for claim in attribute(respell(cues, name_list), name_list, AttributionModel.load()):
+    for claim in attribute(respell(cues, name_list), name_list, AttributionModel.load()).attributions:
         if not claim.partial:
             doubts[cues.turns[claim.turn].voice, claim.name] *= 1 - claim.probability
     return {pair: 1 - doubt for pair, doubt in doubts.items()}

@@ -3,6 +3,7 @@
 import pytest
 
 from castlist.pipeline import run
+from tests.builders import faces_at, speaker_at
 from tests.shared_data import shared
 
 pytestmark = pytest.mark.real_models
@@ -25,3 +26,10 @@ def test_a_name_on_screen_does_not_go_to_someone_else(tmp_path):
     people = run(clips, tmp_path).people
     assert len(people) >= 2
     assert people.name.isna().all()
+
+
+@pytest.mark.parametrize("models", [None, "models"], ids=["auto", "default"])
+def test_an_adverts_narrator_does_not_get_the_name_of_its_subject(tmp_path, models):
+    clip = shared("data/clips/ad_kitzman_silent_subject.mp4")
+    (result,) = run(clip, tmp_path, models=models and shared(models)).values()
+    assert (speaker_at(result, 1), faces_at(result, 1)) == (None, ["Stan Kitzman"])

@@ -1,5 +1,5 @@
 """From names said aloud to the voices that they name."""
 
-from .attributing import attribute
+from .attributing import Spoken, attribute
 
-__all__ = ["attribute"]
+__all__ = ["Spoken", "attribute"]

@@ -3,17 +3,37 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from ...models.spoken import AttributionModel
-from ...records import Attribution, Cues
+from ...records import Attribution, Cues, Floats
 from ...records.name_list import NameList
 from .hearing import Hearing, hear
 from .weighing import MAX_PROBABILITY, MIN_PROBABILITY, Ledger
 
+OWN_NAME_SHARE = 0.04
+"""Of all mentions, those that are the speaker's own name. One that reads as less likely speaks against it."""
+MIN_OWN_NAME_RATIO = 0.1
+"""Words get into the wrong turn, relatives share a name, and some people do speak of themselves by name."""
 
-def attribute(cues: Cues, name_list: NameList, model: AttributionModel) -> tuple[Attribution, ...]:
+
+class Disowning(NamedTuple):
+    """A speaker talks of someone, or to them, by name, and so is less likely to be them."""
+
+    name: str
+    turn: int
+    ratio: float
+    """What it multiplies those odds by."""
+
+
+class Spoken(NamedTuple):
+    attributions: tuple[Attribution, ...] = ()
+    disownings: tuple[Disowning, ...] = ()
+
+
+def attribute(cues: Cues, name_list: NameList, model: AttributionModel) -> Spoken:
     """Whom the mentions name, in their order. Give cues that `respell` has been through.
 
     Repeats and rival names are already weighed: for one name and one voice, one minus the product of
@@ -21,10 +41,19 @@ def attribute(cues: Cues, name_list: NameList, model: AttributionModel) -> tuple
     """
     hearing = hear(cues, name_list, model.lexicon)
     if hearing is None:
-        return ()
-    ledger = Ledger(hearing, model.slot_probabilities(hearing.readings))
+        return Spoken()
+    slots = model.slot_probabilities(hearing.readings)
+    ledger = Ledger(hearing, slots)
     attributions = [*_full_names(hearing, ledger, model), *_own_lone_names(hearing, ledger)]
-    return tuple(sorted(attributions, key=lambda one: (one.mention.span, one.turn)))
+    attributions.sort(key=lambda one: (one.mention.span, one.turn))
+    return Spoken(tuple(attributions), tuple(_disownings(hearing, slots[:, 0])))
+
+
+def _disownings(hearing: Hearing, own_probabilities: Floats) -> Iterator[Disowning]:
+    for one, around, probability in zip(hearing.mentions, hearing.around, own_probabilities.tolist(), strict=True):
+        if one.form != "unresolved" and probability < OWN_NAME_SHARE:
+            ratio = 1 - one.certainty * (1 - max(probability / OWN_NAME_SHARE, MIN_OWN_NAME_RATIO))
+            yield Disowning(one.name, hearing.floor.nearest_turn(around[0] or 0, one.mention.span), ratio)
 
 
 def _full_names(hearing: Hearing, ledger: Ledger, model: AttributionModel) -> Iterator[Attribution]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from castlist.fusion import fuse
+from castlist.models.spoken import NameTagger, find_mentions
 from castlist.records import Box
 from tests.builders import (
     CLOSE_UP,
@@ -168,3 +169,15 @@ def test_a_caption_that_outlasts_its_speaker_does_not_name_the_next(fusion):
     cues = Programme().shot(5, "a", ["a"]).shot(8, "b", ["b"]).cues(captions=[caption(1.5, 6, "Ann Lee")])
     result = fuse(cues, fusion)
     assert (speaker_at(result, 1), speaker_at(result, 9), faces_at(result, 9)) == ("Ann Lee", None, [None])
+
+
+def test_a_narrator_who_talks_about_the_person_shown_is_not_them(fusion):
+    text = "The fight over the new bridge is being led by Bo Chen, who has been the mayor of the town for ten years."
+    show = (
+        Programme().shot(4, "n", ["b"], "Bo Chen", lips=[0.3], text=text).shot(3, "n").shot(4, "n", ["b"], lips=[0.3])
+    )
+    show.shot(4, "n", text="Most people here say that they will vote for Bo Chen again when the time comes in May.")
+    unheard = show.cues()
+    result = fuse(replace(unheard, mentions=find_mentions(unheard.words, NameTagger.load())), fusion)
+    assert speaker_at(fuse(unheard, fusion), 1) == "Bo Chen"
+    assert (speaker_at(result, 1), faces_at(result, 1)) == (None, ["Bo Chen"])

@@ -104,7 +104,7 @@ def test_a_doubtful_mention_gives_a_doubtful_name():
 
 
 def test_a_lone_name_of_ones_own_is_only_partial():
-    (claim,) = attribute(conversation(f"a: Hello, I'm Kay. {VIEW}"), NameList(), AttributionModel.load())
+    (claim,) = attribute(conversation(f"a: Hello, I'm Kay. {VIEW}"), NameList(), AttributionModel.load()).attributions
     assert (claim.name, claim.turn, claim.partial) == ("Kay", 0, True)
 
 
