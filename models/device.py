@@ -13,7 +13,7 @@ class Device:
     name: str = "cpu"
     """torch's name for it: `cpu`, `cuda:0` ..."""
     through_torch: bool = False
-    """Always true for a GPU. On the CPU it runs the GPU's code in place of ONNX Runtime and CTranslate2."""
+    """Always true for a GPU. On the CPU it runs the GPU's code in place of ONNX Runtime and integer kernels."""
     threads: int = 1
 
     @property
@@ -50,6 +50,6 @@ def _gpu_count() -> int:
 
 
 def cpu_has_bfloat16() -> bool:
-    """Whether the processor multiplies bfloat16 natively. Read from Linux, since asking torch would take seconds."""
+    """Whether the processor multiplies bfloat16 natively. Only Linux is asked."""
     features = Path("/proc/cpuinfo")
     return features.exists() and "avx512_bf16" in features.read_text()

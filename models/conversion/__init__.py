@@ -1,4 +1,4 @@
-"""One-off conversions of published weights to the forms that a run loads: ONNX, and CTranslate2 for Whisper."""
+"""One-off conversions of published weights to the forms that a run loads: ONNX, and 8-bit integers for Whisper."""
 
 from collections.abc import Callable
 from importlib import import_module

@@ -1,51 +1,155 @@
-"""What the recogniser needs from whatever runs Whisper's network."""
+"""Whisper's beam search. Token times come from the attention of that same pass."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
 
 from ...records import Floats
+from ..device import Device, cpu_has_bfloat16
+from .network import DecoderState, WhisperNetwork
+from .requests import Decoded, Request
+from .weights import Weights
 
 BEAMS = 2
 """A second beam recovers from one wrong turn, which is how most misheard names begin, for little more time."""
-STEP_S = 0.02
-"""The time between two of the encoder's outputs."""
+_MAX_POSITIONS = 232  # the longest prompt and text
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
-    prompt: list[int]
-    steps: int
-    """How many of the encoder's outputs hold sound; the rest of the window is padding."""
+class _Step(NamedTuple):
+    """One step of one window's search, with an entry for each beam."""
 
-    @property
-    def max_tokens(self) -> int:
-        """Nobody speaks 12 tokens a second, so more than that is a loop. Whisper itself stops at 224."""
-        return min(224, 10 + round(12 * self.steps * STEP_S))
-
-
-@dataclass(frozen=True, slots=True)
-class Decoded:
+    parents: list[int]
     tokens: list[int]
     probabilities: list[float]
-    edges: list[int]
-    """The encoder step at which each token starts, and then the one at which the last ends."""
-    no_speech: float
+    attentions: Tensor
+    """By parent."""
 
 
-class Engine(Protocol):
-    batch_size: int
-    out_of_memory: type[Exception]
-    """What it raises when a batch is too large."""
+class Started(NamedTuple):
+    """Windows that have been encoded."""
 
-    def encode(self, features: Sequence[Floats]) -> Any:
-        """The encoder's outputs for windows that may differ in length, in a form that only this engine reads."""
-        ...
+    state: DecoderState
+    first_logits: Tensor
+    sizes: list[Tensor]
 
-    def languages(self, encoded: Any) -> list[dict[str, float]]:
+
+class Engine:
+    out_of_memory: type[Exception] = torch.OutOfMemoryError
+
+    def __init__(self, folder: Path, weights: Path, device: Device, kept_shares: Mapping[int, float]) -> None:
+        torch.set_num_threads(device.threads)
+        bfloat16 = not device.through_torch and cpu_has_bfloat16()
+        dtype = torch.float16 if device.is_gpu else torch.bfloat16 if bfloat16 else torch.float32
+        self.batch_size = 32 if device.is_gpu else 8
+        config = json.loads((folder / "config.json").read_bytes())
+        self._network = WhisperNetwork(config, Weights(weights, torch.device(device.name), dtype), kept_shares)
+        settings = json.loads((folder / "generation_config.json").read_bytes())
+        self._start: int = settings["decoder_start_token_id"]
+        self._end: int = settings["eos_token_id"]
+        self._no_speech: int = settings["no_timestamps_token_id"] - 1
+        self._languages: dict[str, int] = settings["lang_to_id"]
+        self._aligning_heads: list[tuple[int, int]] = settings["alignment_heads"]
+        self._banned = self._tensor(settings["suppress_tokens"])
+        self._banned_first = self._tensor(settings["begin_suppress_tokens"])
+
+    @torch.inference_mode()
+    def encode(self, features: Sequence[Floats]) -> Started:
+        """Also takes the decoder's first step, which is the same for every prompt and tells the language."""
+        network = self._network
+        windows = [network.encode(torch.from_numpy(each).to(network.device, network.dtype)) for each in features]
+        state = network.start(windows, _MAX_POSITIONS, BEAMS)
+        logits, _ = network.step(self._tensor([[self._start] * BEAMS] * len(windows)), state)
+        return Started(state, logits[:, 0], [window.sizes for window in windows])
+
+    def languages(self, started: Started) -> list[dict[str, float]]:
         """For each window, the probability of each language token."""
-        ...
+        rows = started.first_logits[:, list(self._languages.values())].softmax(-1).tolist()
+        return [dict(zip(self._languages, row, strict=True)) for row in rows]
 
-    def decode(self, encoded: Any, requests: Sequence[Request]) -> list[Decoded]:
-        """The transcript of each window."""
-        ...
+    @torch.inference_mode()
+    def decode(self, started: Started, requests: Sequence[Request]) -> list[Decoded]:
+        state, first_logits, sizes = started
+        prompts = self._tensor([request.prompt for request in requests])[..., None].expand(-1, -1, BEAMS)
+        for column in prompts.unbind(1)[1:-1]:
+            self._network.step(column, state)
+        latest, active = prompts[:, -1], list(range(len(requests)))
+        totals = torch.full_like(latest, -torch.inf, dtype=torch.float32)
+        totals[:, 0] = 0
+        steps: list[list[_Step]] = [[] for _ in requests]
+        while active:
+            logits, attentions = self._network.step(latest, state)
+            if state.length == prompts.shape[1]:
+                logits[..., self._banned_first] = -torch.inf
+            parents, latest, chances, totals = self._extend(logits, totals)
+            state.descend(parents)
+            aligning = torch.stack([attentions[layer][:, head] for layer, head in self._aligning_heads], 2)
+            taken = map(_Step, parents.tolist(), latest.tolist(), chances.tolist(), aligning)
+            for window, step in zip(active, taken, strict=True):
+                steps[window].append(step)
+            going = [steps[w][-1].tokens[0] != self._end and len(steps[w]) <= requests[w].max_tokens for w in active]
+            if not all(going):
+                rows = _compacted(going)
+                state.keep(rows)
+                active, latest, totals = [active[row] for row in rows], latest[rows], totals[rows]
+        silences = first_logits.softmax(-1)[:, self._no_speech].tolist()
+        return list(map(_best_path, steps, requests, sizes, silences))
+
+    def _extend(self, logits: Tensor, totals: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """The next beams, best first: their parents, their tokens, those tokens' probabilities, and their totals."""
+        logits[..., self._banned] = -torch.inf
+        scores, tokens = logits[..., : self._end + 1].log_softmax(-1).topk(BEAMS + 1)
+        # Ending is cheaper than going on, so a search would end early. Only the leading beam's first choice may end.
+        is_barred = tokens == self._end
+        is_barred[:, 0, 0] = False
+        candidates = (totals[..., None] + scores).masked_fill(is_barred, -torch.inf)
+        candidates[:, 0, 0] += 1e6 * (tokens[:, 0, 0] == self._end)
+        totals, chosen = candidates.flatten(1).topk(BEAMS)
+        return (
+            chosen // (BEAMS + 1),
+            tokens.flatten(1).gather(1, chosen),
+            scores.flatten(1).gather(1, chosen).exp(),
+            totals,
+        )
+
+    def _tensor(self, values: list[int] | list[list[int]]) -> Tensor:
+        return torch.tensor(values, dtype=torch.int64, device=self._network.device)
+
+
+def _best_path(steps: list[_Step], request: Request, sizes: Tensor, no_speech: float) -> Decoded:
+    beam, tokens, probabilities, attentions = 0, [], [], []
+    for step in reversed(steps):
+        tokens.append(step.tokens[beam])
+        probabilities.append(step.probabilities[beam])
+        beam = step.parents[beam]
+        attentions.append(step.attentions[beam])
+    by_step = (torch.stack(attentions[::-1])[..., : len(sizes)] / sizes).repeat_interleave(sizes.long(), -1)
+    edges = _token_starts(by_step[..., : request.steps])
+    return Decoded(tokens[:0:-1], probabilities[:0:-1], edges, no_speech)  # without the last token, which ends the text
+
+
+def _compacted(going: list[bool]) -> list[int]:
+    """The rows that go on, with those from the end moved into the gaps so that few need copying."""
+    count = sum(going)
+    spare = (row for row in range(count, len(going)) if going[row])
+    return [row if going[row] else next(spare) for row in range(count)]
+
+
+def _token_starts(attention: Tensor) -> list[int]:
+    """Where each token starts on the best forward-only path through attention of shape (tokens, heads, steps)."""
+    weights = attention.float()
+    weights = weights / weights.sum(-1, keepdim=True).clamp_min(1e-9)
+    weights = (weights - weights.mean(0)) / weights.std(0, correction=0).clamp_min(1e-9)
+    totals = np.pad(weights.mean(1).cpu().numpy().cumsum(1), ((0, 0), (1, 0)))
+    best, gains = totals[0], []
+    for total in totals[1:]:
+        gains.append(best - total)
+        best = total + np.maximum.accumulate(gains[-1])
+    starts = [len(best) - 1]
+    for gain in reversed(gains):
+        starts.append(int(gain[: starts[-1] + 1].argmax()))
+    return [0, *reversed(starts[1:])]

@@ -1,14 +1,16 @@
-"""From windows of sound to timed words, whichever engine runs the network."""
+"""From windows of sound to timed words."""
 
 import json
 import math
+import platform
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from statistics import fmean, geometric_mean
+from typing import TYPE_CHECKING
 
 import numpy as np
 import safetensors
@@ -19,16 +21,17 @@ from faster_whisper.tokenizer import Tokenizer
 from ...records import Floats, InputError, ModelError, Span, Word
 from ..catalogue import Model
 from ..conversion import conversion
-from ..device import Device, cpu_has_bfloat16
+from ..device import Device
 from ..spectra import SAMPLE_RATE
 from ..store import ModelStore
-from .engine import STEP_S, Decoded, Engine, Request
+from .requests import STEP_S, Decoded, Request
+
+if TYPE_CHECKING:
+    from .engine import Engine
 
 FULL_WINDOW_S = 30.0
 LEAD_S = 0.4  # of silence: Whisper mishears words that start in a window's very first frames
 WINDOW_S = FULL_WINDOW_S - LEAD_S
-# Whisper is trained on windows padded to 30 s. These models, as measured, make no more errors with less padding.
-SHORTEST_WINDOW_S = {"openai/whisper-small": 15.0}
 MIN_PADDING_S = 3
 # A window departs from the language of the programme so far only if it is this sure, on at least this much sound.
 MIN_OTHER_LANGUAGE_PROBABILITY = 0.9
@@ -42,6 +45,19 @@ _LOOP = re.compile(r"(.{3,40}?)\1{3,}|(.{1,2}?)\2{7,}", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
+class Shortcuts:
+    """Work that a model can be spared. It gets only what `benchmarks/word_errors.py` has shown it to bear."""
+
+    shortest_s: float = FULL_WINDOW_S
+    """What a short window is padded to. Whisper is trained on full ones."""
+    kept_shares: dict[int, float] = field(default_factory=dict)
+    """By encoder layer, the share of the steps that is left after merging."""
+
+
+SHORTCUTS = {"openai/whisper-small": Shortcuts(15.0, {4: 0.75, 10: 0.58, 11: 0.45})}
+
+
+@dataclass(frozen=True, slots=True)
 class Heard:
     words: list[Word]
     """Timed from the start of the window."""
@@ -49,7 +65,7 @@ class Heard:
 
 
 class Recogniser:
-    def __init__(self, folder: Path, engine: Engine, shortest_s: float = FULL_WINDOW_S) -> None:
+    def __init__(self, folder: Path, engine: "Engine", shortest_s: float) -> None:
         self._shortest_s = shortest_s
         self._engine, self._batch_size = engine, engine.batch_size
         self._vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -147,8 +163,8 @@ def _words(writer: Tokenizer, decoded: Decoded) -> list[Word]:
     ]
 
 
-def prepare_recogniser(store: ModelStore, model: Model, device: Device, language: str | None = None) -> Path | None:
-    """Check that the model can do the job. Gives its CTranslate2 form where the device needs that."""
+def prepare_recogniser(store: ModelStore, model: Model, device: Device, language: str | None = None) -> Path:
+    """Check that the model can do the job. Gives the file of its weights, in the form that the device runs best."""
     folder = _folder(store, model)
     try:
         safetensors.safe_open(folder / "model.safetensors", "numpy")
@@ -163,22 +179,17 @@ def prepare_recogniser(store: ModelStore, model: Model, device: Device, language
         raise InputError(
             f"Whisper has no language {language!r}. Give a code such as en or fr, or leave it to be detected."
         )
-    return None if device.through_torch or cpu_has_bfloat16() else int8_form(store, model)
-
-
-def int8_form(store: ModelStore, model: Model) -> Path:
-    return store.converted("whisper-int8-1", model.files, conversion("whisper"))
+    if device.through_torch or platform.machine().lower() not in ("x86_64", "amd64"):
+        return folder / "model.safetensors"
+    return store.converted("whisper-int8-2.safetensors", model.files, conversion("whisper"))
 
 
 def load_recogniser(store: ModelStore, model: Model, device: Device) -> Recogniser:
-    folder, shortest_s = _folder(store, model), SHORTEST_WINDOW_S.get(model.name, FULL_WINDOW_S)
-    if converted := prepare_recogniser(store, model, device):
-        from .int8_engine import Int8Engine
+    from .engine import Engine
 
-        return Recogniser(folder, Int8Engine(converted, device), shortest_s)
-    from .torch_engine import TorchEngine
-
-    return Recogniser(folder, TorchEngine(folder, device, bfloat16=not device.through_torch), shortest_s)
+    folder, shortcuts = _folder(store, model), SHORTCUTS.get(model.name, Shortcuts())
+    engine = Engine(folder, prepare_recogniser(store, model, device), device, shortcuts.kept_shares)
+    return Recogniser(folder, engine, shortcuts.shortest_s)
 
 
 def _folder(store: ModelStore, model: Model) -> Path:

@@ -16,9 +16,7 @@ from castlist.models.device import Device
 from castlist.models.graphs import GRAPHS
 from castlist.models.network import load_network
 from castlist.models.spectra import kaldi_filter_bank, power_spectra
-from castlist.models.whisper import Recogniser, load_recogniser
-from castlist.models.whisper.int8_engine import Int8Engine
-from castlist.models.whisper.recogniser import SHORTEST_WINDOW_S, int8_form
+from castlist.models.whisper import load_recogniser
 from castlist.pipeline.decoding.media import Media
 from castlist.pipeline.decoding.sound import decoded_sound
 from castlist.pipeline.speech import find_speech
@@ -105,10 +103,10 @@ def test_ten_readers_are_told_apart(model_set):
 def recognisers():
     model = catalogue.whisper("small")
     store = store_with(model)
-    int8 = Recogniser(
-        store.path(model.files[0]).parent, Int8Engine(int8_form(store, model), Device()), SHORTEST_WINDOW_S[model.name]
-    )
-    return load_recogniser(store, model, Device(through_torch=True)), load_recogniser(store, model, Device()), int8
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("castlist.models.whisper.engine.cpu_has_bfloat16", lambda: False)
+        older_cpu = load_recogniser(store, model, Device())
+    return load_recogniser(store, model, Device(through_torch=True)), load_recogniser(store, model, Device()), older_cpu
 
 
 def word_errors(heard, text):
@@ -118,7 +116,7 @@ def word_errors(heard, text):
     )
 
 
-def test_every_whisper_engine_hears_the_same_words_at_the_same_times(recognisers):
+def test_whisper_in_every_number_format_hears_the_same_words_at_the_same_times(recognisers):
     windows = [samples_of(DEMO, Span(1, 5)), samples_of(DEMO, Span(1, 20))]
     expected, *others = (list(recogniser.transcribe(windows)) for recogniser in recognisers)
     assert len(expected[1].words) > 3 * len(expected[0].words) > 9

@@ -1,0 +1,178 @@
+"""Whisper's encoder and decoder in torch."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from .merging import merged
+from .weights import EMBEDDING, Layer, Weights
+
+_Pair = tuple[Tensor, Tensor]
+
+
+class Encoded(NamedTuple):
+    """One window of sound."""
+
+    states: Tensor
+    sizes: Tensor
+    """How many steps each state stands for."""
+
+
+@dataclass(slots=True)
+class DecoderState:
+    """Keys and values for each layer, shaped (windows, heads, positions, head size)."""
+
+    sound: list[_Pair]
+    text: list[_Pair]
+    bias: Tensor
+    """The logarithm of each sound state's size, so that it draws as much attention as its steps would have."""
+    ancestry: Tensor
+    """Which of the text's positions each beam descends from. All beams share one cache, so none is ever copied."""
+    length: int = 0
+
+    def descend(self, parents: Tensor) -> None:
+        """Let each beam go on from another."""
+        self.ancestry = self.ancestry.take_along_dim(parents[:, None, :, None], 2)
+
+    def keep(self, rows: list[int]) -> None:
+        """Drop the other windows, in place. Each row must stay where it is, or come from past the last one kept."""
+
+        def kept(tensor: Tensor) -> Tensor:
+            for place, row in enumerate(rows):
+                if place != row:
+                    tensor[place] = tensor[row]
+            return tensor[: len(rows)]
+
+        self.sound, self.text = ([(kept(k), kept(v)) for k, v in cache] for cache in (self.sound, self.text))
+        self.bias, self.ancestry = kept(self.bias), kept(self.ancestry)
+
+
+class _Attention(NamedTuple):
+    norm: Layer
+    entry: Layer
+    """Gives the queries; in self-attention, the keys and values beside them."""
+    exit: Layer
+
+
+class _Block(NamedTuple):
+    attention: _Attention
+    norm: Layer
+    widen: Layer
+    narrow: Layer
+
+    def fed_forward(self, x: Tensor) -> Tensor:
+        return x + self.narrow(functional.gelu(self.widen(self.norm(x))))
+
+
+class WhisperNetwork:
+    def __init__(self, config: Mapping[str, Any], weights: Weights, kept_shares: Mapping[int, float]) -> None:
+        """`kept_shares` gives, by encoder layer, the share of a window's steps that is left after merging there."""
+
+        def norm(name: str) -> Layer:
+            weight, bias = weights[f"{name}.weight"], weights[f"{name}.bias"]
+            return lambda x: functional.layer_norm(x, weight.shape, weight, bias)
+
+        def attention(name: str, parts: str) -> _Attention:
+            entry = weights.dense(*(f"{name}.{part}_proj" for part in parts))
+            return _Attention(norm(f"{name}_layer_norm"), entry, weights.dense(f"{name}.out_proj"))
+
+        def block(name: str) -> _Block:
+            feeding = norm(f"{name}.final_layer_norm"), weights.dense(f"{name}.fc1"), weights.dense(f"{name}.fc2")
+            return _Block(attention(f"{name}.self_attn", "qkv"), *feeding)
+
+        encoder, decoder = (
+            [f"model.{side}.layers.{index}" for index in range(config[f"{side}_layers"])]
+            for side in ("encoder", "decoder")
+        )
+        self._heads: int = config["encoder_attention_heads"]
+        self._size: int = config["d_model"] // self._heads
+        self._kept_shares = kept_shares
+        self._convolutions = [
+            (weights[f"model.encoder.conv{number}.weight"], weights[f"model.encoder.conv{number}.bias"])
+            for number in (1, 2)
+        ]
+        self._sound_positions = weights["model.encoder.embed_positions.weight"]
+        self._encoder, self._encoder_norm = list(map(block, encoder)), norm("model.encoder.layer_norm")
+        self._embedding = weights[f"{EMBEDDING}.weight"]
+        self._text_positions = weights["model.decoder.embed_positions.weight"]
+        self._decoder, self._decoder_norm = list(map(block, decoder)), norm("model.decoder.layer_norm")
+        self._listening = [attention(f"{name}.encoder_attn", "q") for name in decoder]
+        self._sound_entries = [weights.dense(*(f"{name}.encoder_attn.{p}_proj" for p in "kv")) for name in decoder]
+        self._output = weights.output_layer()
+        self.device, self.dtype = self._embedding.device, self._embedding.dtype
+
+    def encode(self, features: Tensor) -> Encoded:
+        """One window at a time, which stays in a CPU's cache and is already enough to fill a GPU."""
+        x = features[None]
+        for stride, (weight, bias) in enumerate(self._convolutions, 1):
+            x = functional.gelu(torch.conv1d(x, weight, bias, stride, 1))
+        steps = x.shape[2]
+        x, sizes = (x[0].T + self._sound_positions[:steps]).contiguous(), torch.ones(steps, device=self.device)
+        for layer, block in enumerate(self._encoder):
+            mixed = _attend_all(*self._split(block.attention.entry(block.attention.norm(x))), sizes.log().to(x.dtype))
+            x = x + block.attention.exit(_joined(mixed))
+            if layer in self._kept_shares:
+                x, sizes = merged(x, block.norm(x), sizes, round(self._kept_shares[layer] * steps))
+            x = block.fed_forward(x)
+        return Encoded(self._encoder_norm(x), sizes)
+
+    def start(self, windows: list[Encoded], max_tokens: int, beams: int) -> DecoderState:
+        length, slots = max(len(window.sizes) for window in windows), max_tokens * beams
+
+        def blank(positions: int, dtype: torch.dtype) -> Tensor:
+            return torch.empty(len(windows), self._heads, positions, self._size, dtype=dtype, device=self.device)
+
+        def projected(entry: Layer) -> _Pair:
+            pair = blank(length, self.dtype), blank(length, self.dtype)
+            for row, (states, _) in enumerate(windows):
+                for cache, part in zip(pair, self._split(entry(states)), strict=True):
+                    cache[row, :, : len(states)], cache[row, :, len(states) :] = part, 0
+            return pair
+
+        return DecoderState(
+            list(map(projected, self._sound_entries)),
+            [(blank(slots, torch.float32), blank(slots, torch.float32)) for _ in self._decoder],
+            pad_sequence([window.sizes for window in windows], True).log().to(self.dtype)[:, None, None],
+            torch.zeros(len(windows), 1, beams, slots, dtype=torch.bool, device=self.device),
+        )
+
+    def step(self, tokens: Tensor, state: DecoderState) -> tuple[Tensor, list[Tensor]]:
+        """Feed a token to each beam of each window. Gives the next logits, and each layer's attention to the sound."""
+        beams, attentions = tokens.shape[1], []
+        new = slice(state.length * beams, (state.length + 1) * beams)
+        state.ancestry[:, 0, :, new] = torch.eye(beams, dtype=torch.bool, device=self.device)
+        x = self._embedding[tokens] + self._text_positions[state.length]
+        layers = zip(self._decoder, self._listening, state.text, state.sound, strict=True)
+        for block, listening, (keys, values), sound in layers:
+            entered = block.attention.entry(block.attention.norm(x)).float()
+            query, keys[:, :, new], values[:, :, new] = self._split(entered)
+            mixed = functional.scaled_dot_product_attention(
+                query, keys[:, :, : new.stop], values[:, :, : new.stop], state.ancestry[..., : new.stop]
+            )
+            x = x + block.attention.exit(_joined(mixed.to(self.dtype)))
+            (query,) = self._split(listening.entry(listening.norm(x)))
+            attentions.append(torch.add(state.bias, query @ sound[0].mT, alpha=self._size**-0.5).softmax(-1))
+            x = block.fed_forward(x + listening.exit(_joined(attentions[-1] @ sound[1])))
+        state.length += 1
+        return self._output(self._decoder_norm(x)).float(), attentions
+
+    def _split(self, x: Tensor) -> tuple[Tensor, ...]:
+        """Each of the parts that lie side by side, with the heads before the positions."""
+        return x.unflatten(-1, (-1, self._heads, self._size)).transpose(-4, -2).unbind(-3)
+
+
+def _joined(heads: Tensor) -> Tensor:
+    return heads.transpose(-3, -2).flatten(-2)
+
+
+def _attend_all(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+    if queries.dtype != torch.bfloat16:
+        return functional.scaled_dot_product_attention(queries[None], keys[None], values[None], bias[None])[0]
+    # The fused CPU kernel makes no use of bfloat16 instructions; a head at a time does, and stays in the cache.
+    heads = zip(queries * queries.shape[-1] ** -0.5, keys.contiguous(), values.contiguous(), strict=True)
+    return torch.stack([functional.linear(q, k, bias).softmax(-1) @ v for q, k, v in heads])

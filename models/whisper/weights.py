@@ -1,0 +1,68 @@
+"""Whisper's weights on a device, and the dense layers that they make: in floats, or in 8-bit integers."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+from safetensors import safe_open
+from torch import Tensor
+from torch.nn import functional
+
+Layer = Callable[[Tensor], Tensor]
+
+LEVELS = 127
+EMBEDDING = "model.decoder.embed_tokens"
+OUTPUT = "output"
+"""In the published file, the output layer is the embedding. The integer form has a copy under this name."""
+
+
+def quantised(values: Tensor) -> tuple[Tensor, Tensor]:
+    """8-bit integers and a scale for each row. One scale for all would lose most rows to Whisper's few huge values."""
+    scales = values.abs().amax(-1, keepdim=True).clamp_min_(1e-6).mul_(1 / (LEVELS - 1))  # bfloat16 rounds up to 127
+    return (values / scales).round_().to(torch.int8), scales
+
+
+class Weights:
+    def __init__(self, path: Path, device: torch.device, dtype: torch.dtype) -> None:
+        self._path, self._device, self._dtype = path, device, dtype
+        with safe_open(path, "pt") as file:
+            self._names = set(file.keys())
+
+    def __getitem__(self, name: str) -> Tensor:
+        return self._read(name).to(self._device, self._dtype, copy=True)
+
+    def output_layer(self) -> Layer:
+        return self.dense(OUTPUT if f"{OUTPUT}.weight" in self._names else EMBEDDING)
+
+    def dense(self, *names: str) -> Layer:
+        """One layer whose output is that of the named ones, side by side."""
+        parts = [self._read(f"{name}.weight") for name in names]
+        bias = torch.cat(
+            [
+                self._read(f"{name}.bias").float() if f"{name}.bias" in self._names else torch.zeros(len(part))
+                for name, part in zip(names, parts, strict=True)
+            ]
+        ).to(self._device, self._dtype)
+        if parts[0].dtype == torch.int8:
+            return _integer_layer(torch.cat(parts), torch.cat([self._read(f"{name}.scale") for name in names]), bias)
+        weight = torch.cat(parts).to(self._device, self._dtype)
+        return lambda x: functional.linear(x, weight, bias)
+
+    def _read(self, name: str) -> Tensor:
+        # Opened anew each time, so that the mapped file's pages do not all count as this process's memory.
+        with safe_open(self._path, "pt") as file:
+            return file.get_tensor(name)
+
+
+def _integer_layer(weight: Tensor, scales: Tensor, bias: Tensor) -> Layer:
+    """Through the oneDNN operators that torch's own x86 quantisation compiles to."""
+    packed, zeros = torch.ops.onednn.qlinear_prepack(weight, None), torch.zeros(len(weight), dtype=torch.int64)
+    multiply = torch.ops.onednn.qlinear_pointwise.default
+
+    def layer(x: Tensor) -> Tensor:
+        levels, row_scales = quantised(x)
+        unsigned = levels.view(torch.uint8).add_(128)  # the instructions multiply unsigned by signed
+        product = multiply(unsigned, 1.0, 128, packed, scales, zeros, None, 1.0, 0, x.dtype, "none", [], "")
+        return torch.addcmul(bias, product, row_scales, out=product)
+
+    return layer

@@ -1,0 +1,48 @@
+"""The arithmetic under Whisper's shortcuts."""
+
+import platform
+
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from safetensors.torch import save_file
+
+from castlist.models.conversion.whisper import convert
+from castlist.models.whisper.merging import merged
+from castlist.models.whisper.weights import EMBEDDING, Weights
+
+
+def noise(*shape, seed=0):
+    return torch.randn(shape, generator=torch.Generator().manual_seed(seed))
+
+
+def test_only_like_neighbours_are_merged():
+    sounds = noise(4, 16)
+    states = sounds[[0, 1, 1, 2, 3, 3]]
+    kept, sizes = merged(states, states, torch.ones(6), 4)
+    assert torch.allclose(kept, sounds)
+    assert sizes.tolist() == [1, 2, 1, 2]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.integers(1, 5), min_size=1, max_size=30), st.floats(0, 1))
+def test_merging_keeps_every_step_and_the_mean(sizes, share):
+    states, sizes, count = noise(len(sizes), 8), torch.tensor(sizes).float(), round(share * len(sizes))
+    kept, kept_sizes = merged(states, states, sizes, count)
+    assert max(count, len(sizes) / 2) <= len(kept) <= max(count, 2 * len(sizes) / 3 + 1)
+    assert kept_sizes.sum() == sizes.sum()
+    assert torch.allclose(kept_sizes @ kept, sizes @ states, atol=1e-3)
+
+
+@pytest.mark.skipif(platform.machine().lower() not in ("x86_64", "amd64"), reason="integer layers are for x86")
+def test_an_integer_layer_agrees_with_floats_beside_a_huge_row_and_an_empty_one(tmp_path):
+    tensors = {"q_proj.weight": noise(64, 128), "q_proj.bias": noise(64), "k_proj.weight": noise(64, 128, seed=1)}
+    save_file(tensors | {f"{EMBEDDING}.weight": noise(9, 128)}, tmp_path / "model.safetensors")
+    convert([tmp_path / "config.json"], tmp_path / "int8")
+    rows = noise(3, 128, seed=2) * torch.tensor([[1], [1000], [0]])
+    exact, rough = (
+        Weights(tmp_path / name, torch.device("cpu"), torch.float32).dense("q_proj", "k_proj")(rows)
+        for name in ("model.safetensors", "int8")
+    )
+    assert ((rough - exact).norm(dim=1) < 0.2 * exact.norm(dim=1)).all()
