@@ -9,13 +9,16 @@ import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
-from ..frames import Image, scaled_size
+from ...records.images import Image
+from ..frames import scaled_size
 from .media import Media
 
 # Nothing is gained from more; 50 and 60 frames a second are halved.
 MIN_FRAME_STEP_S = 1 / 32
 # Thumbnails are made of every frame, so they skip the filtering that larger images need.
 MAX_THUMBNAIL_SIDE = 160
+# With two, decoding runs ahead on whichever core falls idle, as when a video's sound is done before its pictures.
+MIN_DECODER_THREADS = 4
 
 _Scalers = defaultdict[int | None, VideoReformatter]
 
@@ -39,7 +42,7 @@ class DecodedFrame:
     def image(self, long_side: int | None = None) -> Image:
         if long_side not in self._images:
             width, height = scaled_size(*self._stored_size, long_side)
-            method = "FAST_BILINEAR" if max(width, height) <= MAX_THUMBNAIL_SIDE else "BILINEAR"
+            method = "FAST_BILINEAR" if max(width, height) <= MAX_THUMBNAIL_SIDE else "AREA"
             scaled = self._scalers[long_side].reformat(
                 self._frame, width, height, "bgr24", interpolation=method, threads=1
             )
@@ -53,7 +56,7 @@ def decode_pictures(media: Media, threads: int = 1) -> Iterator[DecodedFrame]:
     stream = media.picture
     if stream is None:
         return
-    stream.thread_type, stream.thread_count = "AUTO", threads
+    stream.thread_type, stream.thread_count = "AUTO", max(MIN_DECODER_THREADS, threads)
     usual_step_s = 1 / float(stream.guessed_rate or 25)
     pixel_aspect, first_size = float(stream.sample_aspect_ratio or 1), (stream.width, stream.height)
     scalers: _Scalers = defaultdict(VideoReformatter)
