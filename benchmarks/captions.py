@@ -21,9 +21,10 @@ from castlist.models.ocr import LineDetector, LineReader
 from castlist.models.store import ModelStore
 from castlist.pipeline.captions import TextFollower, find_captions
 from castlist.pipeline.decoding.pictures import read_frames
-from castlist.pipeline.frames import Frame, Image, scaled_size
+from castlist.pipeline.frames import Frame, scaled_size
 from castlist.records import Box, Caption, Span, name_key
 from castlist.records.captions import TextLine
+from castlist.records.images import Image
 from castlist.records.names import bare_name
 from castlist.training.captions.corpora import CAPTION_MARK, HELD_OUT_FOLD, read_screen_text, third_eye_lines
 

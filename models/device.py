@@ -15,6 +15,10 @@ class Device:
     through_torch: bool = False
     """Always true for a GPU. On the CPU it runs the GPU's code in place of ONNX Runtime and integer kernels."""
     threads: int = 1
+    half: bool = False
+    """Whether the networks that bear it run in float16, as on a GPU."""
+    memory_bytes: int = 0
+    """A GPU's own."""
 
     @property
     def is_gpu(self) -> bool:
@@ -31,7 +35,7 @@ def choose_devices(choice: str) -> list[Device]:
         return [Device(through_torch=choice == "torch-cpu")]
     if not re.fullmatch(r"auto|cuda(:\d+)?", choice):
         raise InputError(f"Unknown device {choice!r}. Use auto, cpu, cuda, cuda:N or torch-cpu.")
-    gpus = [Device(f"cuda:{index}", through_torch=True) for index in range(_gpu_count())]
+    gpus = _gpus()
     if choice == "auto":
         return gpus or [Device()]
     if chosen := [gpu for gpu in gpus if choice in ("cuda", gpu.name)]:
@@ -41,12 +45,14 @@ def choose_devices(choice: str) -> list[Device]:
     )
 
 
-def _gpu_count() -> int:
+def _gpus() -> list[Device]:
     if not (ctypes.util.find_library("cuda") or ctypes.util.find_library("nvcuda")):
-        return 0  # no driver, so the seconds that importing torch takes are saved
+        return []  # no driver, so the seconds that importing torch takes are saved
     import torch
 
-    return torch.cuda.device_count() if torch.cuda.is_available() else 0
+    count = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    memories = (torch.cuda.get_device_properties(index).total_memory for index in range(count))
+    return [Device(f"cuda:{i}", through_torch=True, half=True, memory_bytes=size) for i, size in enumerate(memories)]
 
 
 def cpu_has_bfloat16() -> bool:

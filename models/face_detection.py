@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..records import Box, Floats
+from ..records.images import Image
 from .network import Network
 
-Pixels = NDArray[np.uint8]
 _Reals = NDArray[np.floating[Any]]
 
 
@@ -26,7 +26,7 @@ class FaceDetector(Protocol):
     step_s: float
     """How often it is worth running, for what it costs."""
 
-    def detect(self, image: Pixels) -> list[Detection]:
+    def detect(self, image: Image) -> list[Detection]:
         """The faces in a BGR image."""
         ...
 
@@ -38,7 +38,7 @@ class YuNet:
     def __init__(self, network: Network) -> None:
         self._network = network
 
-    def detect(self, image: Pixels) -> list[Detection]:
+    def detect(self, image: Image) -> list[Detection]:
         height, width = image.shape[:2]
         padded = cv2.copyMakeBorder(image, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT)
         outputs = [output[0] for output in self._network(padded.transpose(2, 0, 1)[None].astype(np.float32))]
@@ -65,7 +65,7 @@ class Mtcnn:
     def __init__(self, proposing: Network, refining: Network, deciding: Network) -> None:
         self._proposing, self._refining, self._deciding = proposing, refining, deciding
 
-    def detect(self, image: Pixels) -> list[Detection]:
+    def detect(self, image: Image) -> list[Detection]:
         rgb = np.asarray(cv2.cvtColor(image, cv2.COLOR_BGR2RGB), np.uint8)
         if not len(squares := self._proposals(rgb)):
             return []
@@ -80,7 +80,7 @@ class Mtcnn:
         kept = scores >= self.MIN_SCORES[2]
         return _detections(_moved(squares, offsets)[kept], points[kept], scores[kept], image)
 
-    def _proposals(self, rgb: Pixels) -> _Reals:
+    def _proposals(self, rgb: Image) -> _Reals:
         boxes: list[_Reals] = [np.zeros((0, 4))]
         scores: list[_Reals] = [np.zeros(0)]
         scale, level = 12 / self.MIN_FACE_PX, rgb
@@ -106,7 +106,7 @@ def _normalised(images: NDArray[np.generic]) -> _Reals:
     return (images.transpose(0, 3, 1, 2).astype(np.float32) - 127.5) / 128
 
 
-def _crops(rgb: Pixels, squares: _Reals, side: int) -> _Reals:
+def _crops(rgb: Image, squares: _Reals, side: int) -> _Reals:
     crops = []
     for left, top, right, bottom in squares.tolist():
         size = max(2, round(right - left))
@@ -134,7 +134,7 @@ def _strongest(corners: _Reals, scores: _Reals, min_score: float, max_iou: float
     return [int(index) for index in cv2.dnn.NMSBoxes(rectangles, scores.tolist(), min_score, max_iou)]
 
 
-def _detections(corners: _Reals, points: _Reals, scores: _Reals, image: Pixels) -> list[Detection]:
+def _detections(corners: _Reals, points: _Reals, scores: _Reals, image: Image) -> list[Detection]:
     size = np.array(image.shape[1::-1], np.float32)
     kept: list[Detection] = []
     for index in _strongest(corners, scores, 0, 0.3):

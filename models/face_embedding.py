@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from ..records import Calibration, Floats
+from ..records.images import Image
 from ..records.likeness import unit
-from .face_detection import Pixels
 from .network import Network
 
 
@@ -46,17 +46,17 @@ class FaceEmbedder:
         self._network = network
         self.geometry = geometry
 
-    def crop(self, image: Pixels, points: Floats) -> Pixels:
+    def crop(self, image: Image, points: Floats) -> Image:
         """The face, upright and framed as the network wants it. `points` are a detection's."""
         return aligned(image, points * image.shape[1::-1], np.array(self.geometry.points), self.geometry.side)
 
-    def embed(self, crops: list[Pixels]) -> Floats:
+    def embed(self, crops: list[Image]) -> Floats:
         """One vector for several views of one face."""
         vectors = self._network(np.stack(crops)[..., ::-1].transpose(0, 3, 1, 2).astype(np.float32))[0]
         return unit(unit(vectors).mean(axis=0)) if self.geometry.unit_length else vectors.mean(axis=0)
 
 
-def aligned(image: Pixels, points: Floats, targets: Floats, side: int) -> Pixels:
+def aligned(image: Image, points: Floats, targets: Floats, side: int) -> Image:
     """A square crop, moved, turned and scaled so that `points`, in pixels, come as near to `targets` as they can."""
     source, target = points @ (1, 1j), targets @ (1, 1j)
     centred = source - source.mean()

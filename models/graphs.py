@@ -10,7 +10,7 @@ from . import catalogue
 from .catalogue import Model
 from .conversion import conversion
 from .device import Device
-from .network import load_network
+from .network import Network, load_network
 from .sources import ModelFile
 from .store import ModelStore
 
@@ -26,6 +26,11 @@ class Graph:
     """The module under `conversion` that makes the graph from the file."""
     peak: float = 1.0
     """The largest value that an input takes."""
+    bears_half: bool = False
+    """Whether float16 moves its outputs by less than 1%. It moves Silero's by a tenth."""
+
+    def load(self, store: ModelStore, device: Device) -> Network:
+        return load_network(self.path(store), device, bears_half=self.bears_half)
 
     def path(self, store: ModelStore) -> Path:
         """The graph's file. The first time, it is converted and put through its self-check."""
@@ -65,20 +70,22 @@ _CONVERSIONS = 1  # goes up whenever a converter changes
 _PNET, _RNET, _ONET = catalogue.MTCNN.files
 
 GRAPHS: dict[Model, tuple[Graph, ...]] = {
-    catalogue.YUNET: (Graph(catalogue.YUNET.files[0], ((1, 3, 64, 96),), (1, 96, 1), "yunet", 255),),
+    catalogue.YUNET: (Graph(catalogue.YUNET.files[0], ((1, 3, 64, 96),), (1, 96, 1), "yunet", 255, bears_half=True),),
     catalogue.MTCNN: (
         Graph(_PNET, ((1, 3, 25, 32),), (1, 4, 8, 11), "mtcnn"),
         Graph(_RNET, ((2, 3, 24, 24),), (2, 4), "mtcnn"),
         Graph(_ONET, ((2, 3, 48, 48),), (2, 4), "mtcnn"),
     ),
-    catalogue.SFACE: (Graph(catalogue.SFACE.files[0], ((2, 3, 112, 112),), (2, 128), "sface", 255),),
-    catalogue.DLIB: (Graph(catalogue.DLIB.files[0], ((2, 3, 150, 150),), (2, 128), "dlib", 255),),
-    catalogue.FACE_MESH: (Graph(catalogue.FACE_MESH.files[0], ((2, 3, 192, 192),), (2, 1404, 1, 1), "face_mesh"),),
+    catalogue.SFACE: (Graph(catalogue.SFACE.files[0], ((2, 3, 112, 112),), (2, 128), "sface", 255, bears_half=True),),
+    catalogue.DLIB: (Graph(catalogue.DLIB.files[0], ((2, 3, 150, 150),), (2, 128), "dlib", 255, bears_half=True),),
+    catalogue.FACE_MESH: (
+        Graph(catalogue.FACE_MESH.files[0], ((2, 3, 192, 192),), (2, 1404, 1, 1), "face_mesh", bears_half=True),
+    ),
     catalogue.PP_OCR: (
         Graph(catalogue.TEXT_DETECTOR, ((1, 3, 64, 96),), (1, 1, 64, 96)),
         Graph(catalogue.TEXT_READER, ((1, 3, 48, 64),), (1, 8, 18710)),
     ),
     catalogue.SILERO: (Graph(catalogue.SILERO.files[0], ((4, 576), (1, 1, 128), (1, 1, 128)), (4,)),),
-    catalogue.CAMPP: (Graph(catalogue.CAMPP.files[0], ((2, 150, 80),), (2, 192)),),
+    catalogue.CAMPP: (Graph(catalogue.CAMPP.files[0], ((2, 150, 80),), (2, 192), bears_half=True),),
     catalogue.GE2E: (Graph(catalogue.GE2E.files[0], ((2, 150, 201),), (2, 256), "ge2e"),),
 }

@@ -1,9 +1,10 @@
 """Measures how far a mouth is open, with Face Mesh."""
 
+import cv2
 import numpy as np
 
 from ..records import Floats
-from .face_detection import Pixels
+from ..records.images import Image
 from .face_embedding import aligned
 from .network import Network
 
@@ -16,13 +17,16 @@ _FOREHEAD, _NOSE_BASE = 10, 2
 
 class LipReader:
     def __init__(self, network: Network) -> None:
-        self._network = network
+        self._network, self.batch_size = network, network.batch_size
 
-    def gaps(self, image: Pixels, faces: list[Floats]) -> Floats:
-        """For each detection's points, the gap between the lips over the upper face's height; NaN where no face is."""
-        crops = np.stack([aligned(image, points * image.shape[1::-1], _TARGETS, _SIDE) for points in faces])
-        meshes, presence = self._network(crops[..., ::-1].transpose(0, 3, 1, 2).astype(np.float32) / 255)
-        meshes = meshes.reshape(len(faces), -1, 3)
+    def crop(self, image: Image, points: Floats) -> Image:
+        """`points` are a detection's."""
+        return aligned(image, points * image.shape[1::-1], _TARGETS, _SIDE)
+
+    def gaps(self, crops: list[Image]) -> Floats:
+        """The gap between the lips over the upper face's height; NaN where no face is."""
+        meshes, presence = self._network(np.asarray(cv2.dnn.blobFromImages(crops, 1 / 255, swapRB=True)))
+        meshes = meshes.reshape(len(crops), -1, 3)
         gaps = np.linalg.norm(meshes[:, _UPPER_LIP] - meshes[:, _LOWER_LIP], axis=2).mean(axis=1)
         heights = np.linalg.norm(meshes[:, _FOREHEAD] - meshes[:, _NOSE_BASE], axis=1)
         return np.where(presence.ravel() > 0, gaps / heights, np.float32("nan"))

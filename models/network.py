@@ -10,21 +10,25 @@ from .device import Device
 
 class Network(Protocol):
     metadata: dict[str, str]
+    batch_size: int
+    """How many small inputs are best given at once."""
 
     def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[Any]]:
         """The graph's outputs for its inputs, both in the graph's order."""
         ...
 
 
-def load_network(path: Path, device: Device) -> Network:
+def load_network(path: Path, device: Device, *, bears_half: bool = False) -> Network:
     if device.through_torch:
         from .torch_graph import TorchGraph
 
-        return TorchGraph(path, device)
+        return TorchGraph(path, device, half=device.half and bears_half)
     return _RuntimeGraph(path, device)
 
 
 class _RuntimeGraph:
+    batch_size = 4  # more no longer fit the cache
+
     def __init__(self, path: Path, device: Device) -> None:
         import onnxruntime
 

@@ -5,13 +5,10 @@ from typing import Protocol
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from ..records import Floats, ModelError
+from ..records.images import Image
 from .network import Network
-
-Picture = NDArray[np.uint8]
-"""Rows, columns, and the channels blue, green, red."""
 
 _STRIDE_PX = 32
 """The detector takes multiples of this."""
@@ -37,20 +34,20 @@ class Reading:
 
 
 class Detector(Protocol):
-    def find(self, picture: Picture) -> Floats:
+    def find(self, picture: Image) -> Floats:
         """A row for each line of text: left, top, right and bottom, in pixels."""
         ...
 
 
 class Reader(Protocol):
-    def read(self, line: Picture) -> Reading: ...
+    def read(self, line: Image) -> Reading: ...
 
 
 class LineDetector:
     def __init__(self, network: Network) -> None:
         self._network = network
 
-    def find(self, picture: Picture) -> Floats:
+    def find(self, picture: Image) -> Floats:
         height, width = picture.shape[:2]
         padding = ((0, -height % _STRIDE_PX), (0, -width % _STRIDE_PX), (0, 0))
         scores = self._network(_normalised(np.pad(picture, padding, constant_values=128)))[0][0, 0, :height, :width]
@@ -71,7 +68,7 @@ class LineReader:
         self._network = network
         self._characters = ["", *network.metadata["character"].splitlines(), " "]
 
-    def read(self, line: Picture) -> Reading:
+    def read(self, line: Image) -> Reading:
         width = int(np.clip(line.shape[1] * _READER_HEIGHT_PX / line.shape[0], 16, _MAX_READER_WIDTH_PX))
         shrinks = line.shape[0] > 1.5 * _READER_HEIGHT_PX
         scaled = cv2.resize(
@@ -103,5 +100,5 @@ class LineReader:
         return Reading("".join(character for character, _ in found), tuple(score for _, score in found))
 
 
-def _normalised(picture: Picture) -> Floats:
+def _normalised(picture: Image) -> Floats:
     return np.ascontiguousarray(picture.transpose(2, 0, 1)[None], np.float32) / np.float32(127.5) - 1

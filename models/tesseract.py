@@ -5,7 +5,8 @@ import numpy as np
 import pytesseract
 
 from ..records import ModelError
-from .ocr import Picture, Reading
+from ..records.images import Image
+from .ocr import Reading
 
 _LINE_HEIGHT_PX = 48
 """Gives capitals of about 30 pixels, which Tesseract reads best."""
@@ -43,12 +44,12 @@ class TesseractReader:
         self.language = "+".join(wanted)
         self.name = f"tesseract {pytesseract.get_tesseract_version()} {self.language}"
 
-    def read(self, line: Picture) -> Reading:
+    def read(self, line: Image) -> Reading:
         picture = _dark_on_light(line)
         reading = self._read(picture, _ONE_LINE)
         return reading if reading.text else self._read(picture, _RAW_LINE)
 
-    def _read(self, picture: Picture, mode: str) -> Reading:
+    def _read(self, picture: Image, mode: str) -> Reading:
         try:
             table = pytesseract.image_to_data(picture, self.language, mode, output_type=pytesseract.Output.DICT)
         except pytesseract.TesseractError as error:
@@ -66,7 +67,7 @@ def _plain(word: str) -> str:
     return word.strip().strip(_DIRECTION_MARKS)
 
 
-def _dark_on_light(line: Picture) -> Picture:
+def _dark_on_light(line: Image) -> Image:
     """The line as Tesseract expects print: black on white, with a margin."""
     scale = _LINE_HEIGHT_PX / line.shape[0]
     grey = cv2.resize(cv2.cvtColor(line, cv2.COLOR_BGR2GRAY), None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)

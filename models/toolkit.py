@@ -9,7 +9,7 @@ from .face_detection import FaceDetector, Mtcnn, YuNet
 from .face_embedding import FaceEmbedder
 from .graphs import GRAPHS
 from .lips import LipReader
-from .network import Network, load_network
+from .network import Network
 from .ocr import LineDetector, LineReader
 from .store import ModelStore
 from .voice_activity import SpeechDetector
@@ -80,4 +80,4 @@ class Toolkit:
         return load_recogniser(self.store, self.selection["transcript"], self.device)
 
     def networks(self, slot: Slot) -> list[Network]:
-        return [load_network(graph.path(self.store), self.device) for graph in GRAPHS[self.selection[slot]]]
+        return [graph.load(self.store, self.device) for graph in GRAPHS[self.selection[slot]]]

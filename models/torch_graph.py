@@ -1,5 +1,6 @@
 """Runs any of the project's ONNX graphs through torch, so that a GPU needs no second CUDA runtime."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,9 @@ from .torch_operators import OPERATORS
 class TorchGraph:
     """Floats live on the device. Integers describe shapes, so they stay on the CPU and never stall the GPU."""
 
-    def __init__(self, path: Path, device: Device) -> None:
+    batch_size = 64
+
+    def __init__(self, path: Path, device: Device, *, half: bool) -> None:
         model = onnx.load(path, load_external_data=False)
         graph = model.graph
         if missing := {node.op_type for node in graph.node} - OPERATORS.keys():
@@ -26,7 +29,7 @@ class TorchGraph:
             )
         torch.set_num_threads(device.threads)
         self.metadata = {entry.key: entry.value for entry in model.metadata_props}
-        self._device = torch.device(device.name)
+        self._device, self._dtype = torch.device(device.name), torch.float16 if half else torch.float32
         self._constants = {value.name: self._tensor(numpy_helper.to_array(value)) for value in graph.initializer}
         self._inputs = [value.name for value in graph.input if value.name not in self._constants]
         self._outputs = [value.name for value in graph.output]
@@ -43,12 +46,18 @@ class TorchGraph:
         ]
 
     def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[Any]]:
-        outputs = self.forward([self._tensor(array) for array in inputs])
-        return [output.cpu().numpy() for output in outputs]
+        """Running out of memory halves a batch, which lies along the first axis of the only input."""
+        with suppress(torch.OutOfMemoryError):
+            return [output.float().cpu().numpy() for output in self._forward(inputs)]
+        batch, *others = inputs
+        if others or len(batch) == 1:
+            raise ModelError("the GPU has too little free memory; try fewer --workers")
+        halves = (self(half) for half in np.array_split(batch, 2))
+        return [np.concatenate(parts) for parts in zip(*halves, strict=True)]
 
     @torch.inference_mode()
-    def forward(self, inputs: list[torch.Tensor]) -> list[torch.Tensor]:
-        values = self._constants | dict(zip(self._inputs, inputs, strict=True))
+    def _forward(self, inputs: tuple[NDArray[Any], ...]) -> list[torch.Tensor]:
+        values = self._constants | dict(zip(self._inputs, map(self._tensor, inputs), strict=True))
         for operator, reads, writes, attributes, spent in self._steps:
             results = operator(*(values[name] if name else None for name in reads), **attributes)
             for name, result in zip(writes, results if isinstance(results, tuple) else (results,), strict=False):
@@ -58,7 +67,7 @@ class TorchGraph:
         return [values[name] for name in self._outputs]
 
     def _placed(self, tensor: torch.Tensor) -> torch.Tensor:
-        return tensor.to(self._device) if tensor.is_floating_point() else tensor
+        return tensor.to(self._device, self._dtype) if tensor.is_floating_point() else tensor
 
     def _tensor(self, array: NDArray[Any]) -> torch.Tensor:
         return self._placed(torch.from_numpy(np.array(array)))

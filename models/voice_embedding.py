@@ -42,7 +42,7 @@ GE2E = VoiceAcoustics(_levelled_spectra, min_cosine=0.645, switch_cost=0.1, cali
 class VoiceEmbedder:
     def __init__(self, network: Network, acoustics: VoiceAcoustics) -> None:
         self._network = network
-        self.acoustics = acoustics
+        self.acoustics, self.batch_size = acoustics, network.batch_size
 
     def embed(self, windows: list[Floats]) -> Floats:
         """A unit vector for each window of up to `WINDOW_S`. A shorter one is repeated to that length."""

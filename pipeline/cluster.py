@@ -17,9 +17,10 @@ from ..models.toolkit import Toolkit
 from ..records import CastlistError, InputError
 from .observing import Job, Outcome, cause_of, observe
 from .options import Options
-from .workers import WORKER_BYTES, WORKERS_PER_GPU, Event, worker_environment
+from .workers import WORKER_BYTES, Event, worker_environment
 
 MAX_RETRIES = 3  # a lost node costs one; a file that crashes every worker must not go round for ever
+WORKERS_PER_GPU = 4  # Ray does not tell a GPU's memory; this many fit in a small one
 
 
 class RayWorkers:

@@ -19,12 +19,13 @@ from ..models.store import ModelStore
 from ..models.toolkit import Toolkit
 from ..records import Floats, InputError, tidy_name
 from ..records.files import printable
+from ..records.images import Image
 from .decoding.media import Media
 from .decoding.pictures import decode_pictures
 from .decoding.sound import decoded_sound
 from .face_clusters import cluster_faces
 from .faces import LONG_SIDE, SHARP_LONG_SIDE, FaceFollower
-from .frames import Image, scaled_size
+from .frames import scaled_size
 from .inputs import EXTENSIONS
 from .shots import ShotFinder
 from .speech import find_speech

@@ -9,7 +9,8 @@ from ..models.face_detection import Detection, FaceDetector
 from ..models.face_embedding import FaceEmbedder, aligned
 from ..models.lips import LipReader
 from ..records import Box, Floats, Span
-from .frames import Frame, Image
+from ..records.images import Image
+from .frames import Frame
 
 LONG_SIDE = 640
 SHARP_LONG_SIDE = 1280  # for the crops of faces that are small at LONG_SIDE
@@ -64,6 +65,7 @@ class FaceFollower:
         self._detector, self._embedder, self._lip_reader = detector, embedder, lip_reader
         self._tracks: list[_Track] = []
         self._followed: list[FollowedFace] = []
+        self._unread_lips: list[tuple[_Track, float, Image]] = []
         self._shot = -1
         self._shot_start_s = self._looked_s = self._lips_s = 0.0
 
@@ -76,7 +78,7 @@ class FaceFollower:
             return
         if is_new_shot or frame.time - self._looked_s >= self._detector.step_s - LIP_STEP_S / 2:
             self._detect(frame)
-        self._read_lips(frame)
+        self._crop_lips(frame)
 
     def finish(self, end_s: float) -> tuple[FollowedFace, ...]:
         self._end_shot(end_s)
@@ -113,14 +115,15 @@ class FaceFollower:
         track.is_confirmed |= face.score >= MIN_SURE_SCORE or bool(track.lips)
         if not track.is_confirmed and turn <= MAX_CHECKED_TURN:
             track.is_doubted = True
-            track.is_confirmed = not np.isnan(self._lip_reader.gaps(frame.image(LONG_SIDE), [face.points])[0])
+            crop = self._lip_reader.crop(frame.image(LONG_SIDE), face.points)
+            track.is_confirmed = not np.isnan(self._lip_reader.gaps([crop])[0])
         is_small = eye_gap_px * LONG_SIDE / max(frame.width, frame.height) < MIN_SHARP_EYE_GAP_PX
         image = frame.image(SHARP_LONG_SIDE if is_small else LONG_SIDE)
         is_usable = eye_gap_px >= self._embedder.geometry.min_eye_gap_px and turn <= MAX_TURN
         portrait = aligned(image, face.points * image.shape[1::-1], _PORTRAIT_POINTS, 96)
         track.views[moment] = _View(quality, is_usable, self._embedder.crop(image, face.points), portrait)
 
-    def _read_lips(self, frame: Frame) -> None:
+    def _crop_lips(self, frame: Frame) -> None:
         self._lips_s = frame.time
         present = [
             track
@@ -129,12 +132,19 @@ class FaceFollower:
             and track.detections[-1].box.height >= MIN_LIP_HEIGHT
             and _pose(track.detections[-1], frame)[1] <= MAX_LIP_TURN
         ]
-        largest = sorted(present, key=lambda track: -track.detections[-1].box.area)[:MAX_LIP_FACES]
-        if largest:
-            gaps = self._lip_reader.gaps(frame.image(LONG_SIDE), [track.detections[-1].points for track in largest])
-            for track, gap in zip(largest, gaps.tolist(), strict=True):
+        for track in sorted(present, key=lambda track: -track.detections[-1].box.area)[:MAX_LIP_FACES]:
+            crop = self._lip_reader.crop(frame.image(LONG_SIDE), track.detections[-1].points)
+            self._unread_lips.append((track, frame.time, crop))
+        if len(self._unread_lips) >= self._lip_reader.batch_size:
+            self._read_lips()
+
+    def _read_lips(self) -> None:
+        if self._unread_lips:
+            gaps = self._lip_reader.gaps([crop for _, _, crop in self._unread_lips])
+            for (track, time, _), gap in zip(self._unread_lips, gaps.tolist(), strict=True):
                 if not np.isnan(gap):
-                    track.lips.append((frame.time, gap))
+                    track.lips.append((time, gap))
+            self._unread_lips.clear()
 
     def _end_shot(self, end_s: float) -> None:
         for track in list(self._tracks):
@@ -142,6 +152,7 @@ class FaceFollower:
             self._close(track, end_s if lasts else track.seen_s + self._detector.step_s / 2)
 
     def _close(self, track: _Track, end_s: float) -> None:
+        self._read_lips()
         self._tracks.remove(track)
         is_whole_shot = track.start_s == self._shot_start_s and track.seen_s == self._looked_s
         if len(track.detections) == 1 and not is_whole_shot:

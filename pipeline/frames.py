@@ -2,11 +2,7 @@
 
 from typing import Protocol, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
-Image = NDArray[np.uint8]
-"""Rows, columns, and the channels blue, green, red."""
+from ..records.images import Image
 
 Found = TypeVar("Found", covariant=True)
 

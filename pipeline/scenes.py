@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from ..records import Scenes
+from ..records.images import Image
 from ..records.scenes import SKETCH_HEIGHT, SKETCH_WIDTH
-from .frames import Frame, Image
+from .frames import Frame
 
 # The median of this many pictures, spread over the shot, leaves out gestures and passing captions.
 SAMPLES = 8

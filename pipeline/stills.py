@@ -14,9 +14,10 @@ import numpy as np
 
 from ..records import Box
 from ..records.captions import TextLine
+from ..records.images import Image
 from ..records.spans import SpanIndex
 from ..records.stills import Still, Stills
-from .frames import Frame, Image, scaled_size
+from .frames import Frame, scaled_size
 
 LONG_SIDE = 640  # the size that the detectors ask for, so it is often made already
 STEP_S = 1.0  # nearly every caption lasts longer

@@ -21,7 +21,6 @@ MIN_FOUNDING_S = 1.0  # shorter windows give vectors too noisy to show a new voi
 MIN_VOICE_S = 2.5  # a smaller cluster is a voice only if it is clearly unlike all others
 PAUSE_SWITCH_SHARE = 0.3  # speakers change mostly at pauses, so a change costs less there
 BLOCK_WINDOWS = 2000  # clustered at once, which keeps time and memory in proportion on long programmes
-_BATCH = 16
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -38,8 +37,10 @@ def find_voices(
     if not windows:
         return Voices((), np.zeros((0, 0), np.float32))
     batches = []
-    for first in range(0, len(windows), _BATCH):
-        batches.append(embedder.embed([sound.samples(window) for window in windows[first : first + _BATCH]]))
+    for first in range(0, len(windows), embedder.batch_size):
+        batches.append(
+            embedder.embed([sound.samples(window) for window in windows[first : first + embedder.batch_size]])
+        )
         done(first / len(windows))
     return voices_of_windows(windows, np.concatenate(batches), speech, embedder.acoustics)
 

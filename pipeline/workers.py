@@ -21,7 +21,9 @@ from .observing import Job, Outcome
 from .options import Options
 
 WORKER_BYTES = 1.6e9  # with Whisper small loaded
-WORKERS_PER_GPU = 4  # one cannot decode fast enough to keep a GPU busy
+# One worker cannot decode fast enough to keep a GPU busy, so as many share it as fit. This is an estimate: a CUDA
+# context, Whisper small, and the caches of a full batch.
+GPU_WORKER_BYTES = 4.5e9
 # A worker reports several times a second, except that a batch of a large Whisper on one core takes minutes.
 MAX_SILENCE_S = {"pictures": 180, "sound": 900}
 # glibc hands large arrays back to the system when they are freed, and taking the pages again costs a tenth of the run.
@@ -39,7 +41,7 @@ def share_out(devices: Sequence[Device], jobs: int, wanted: int | None) -> list[
     cores = joblib.cpu_count()  # which heeds affinity and a container's quota
     most = min(cores, int(psutil.virtual_memory().available / WORKER_BYTES))
     if devices[0].is_gpu:
-        most = min(most, WORKERS_PER_GPU * len(devices))
+        most = min(most, len(devices) * max(1, int(min(gpu.memory_bytes for gpu in devices) / GPU_WORKER_BYTES)))
     count = max(1, min(jobs, wanted or most))
     return [replace(devices[index % len(devices)], threads=max(1, cores // count)) for index in range(count)]
 

@@ -114,8 +114,8 @@ class WhisperNetwork:
         steps = x.shape[2]
         x, sizes = (x[0].T + self._sound_positions[:steps]).contiguous(), torch.ones(steps, device=self.device)
         for layer, block in enumerate(self._encoder):
-            mixed = _attend_all(*self._split(block.attention.entry(block.attention.norm(x))), sizes.log().to(x.dtype))
-            x = x + block.attention.exit(_joined(mixed))
+            queries, keys, values = self._split(block.attention.entry(block.attention.norm(x)))
+            x = x + block.attention.exit(_joined(_attend_all(queries, keys, values, sizes.log().to(x.dtype))))
             if layer in self._kept_shares:
                 x, sizes = merged(x, block.norm(x), sizes, round(self._kept_shares[layer] * steps))
             x = block.fed_forward(x)

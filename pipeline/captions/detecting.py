@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ...models.ocr import Detector
 from ...records import Box
-from ..frames import Image
+from ...records.images import Image
 from .edges import Window
 
 _MIN_LINE_PX = 7

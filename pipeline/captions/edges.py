@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..frames import Image
+from ...records.images import Image
 
 Window = tuple[slice, slice]
 """Rows and columns."""

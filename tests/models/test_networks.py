@@ -8,20 +8,20 @@ import kaldi_native_fbank
 import librosa
 import numpy as np
 import pytest
+import torch
 from matplotlib import cbook
 from rapidfuzz.distance import Levenshtein
 
 from castlist.models import catalogue
 from castlist.models.device import Device
 from castlist.models.graphs import GRAPHS
-from castlist.models.network import load_network
 from castlist.models.spectra import kaldi_filter_bank, power_spectra
 from castlist.models.whisper import load_recogniser
 from castlist.pipeline.decoding.media import Media
 from castlist.pipeline.decoding.sound import decoded_sound
 from castlist.pipeline.speech import find_speech
 from castlist.pipeline.voices import find_voices
-from castlist.records import Span, name_key
+from castlist.records import ModelError, Span, name_key
 from castlist.records.likeness import distances
 from tests.real_models import store_with, toolkit
 from tests.shared_data import shared
@@ -52,15 +52,32 @@ def test_the_power_spectra_are_librosas():
 
 
 @pytest.mark.parametrize("model", GRAPHS, ids=lambda model: model.name)
-def test_torch_gives_what_onnx_runtime_gives(model):
+@pytest.mark.parametrize("half", [False, True], ids=["float32", "as on a GPU"])
+def test_torch_gives_what_onnx_runtime_gives(model, half):
     store = store_with(model)
     for graph in GRAPHS[model]:
-        outputs = (
-            load_network(graph.path(store), device)(*graph.trial_input(7))
-            for device in (Device(), Device(through_torch=True))
-        )
-        for expected, found in zip(*outputs, strict=True):
-            np.testing.assert_allclose(found, expected, atol=1e-3 * np.abs(expected).max())
+        devices = Device(), Device(through_torch=True, half=half)
+        for expected, found in zip(*(graph.load(store, each)(*graph.trial_input(7)) for each in devices), strict=True):
+            tolerance = 1e-2 if half and graph.bears_half else 1e-3
+            np.testing.assert_allclose(found, expected, atol=tolerance * np.abs(expected).max())
+
+
+def test_a_network_that_runs_out_of_memory_halves_its_batch(monkeypatch):
+    (graph,) = GRAPHS[catalogue.FACE_MESH]
+    network = graph.load(store_with(catalogue.FACE_MESH), Device(through_torch=True))
+    (faces,), forward, room = graph.trial_input(7), network._forward, 1
+    expected = network(faces)
+
+    def cramped(inputs):
+        if len(inputs[0]) > room:
+            raise torch.OutOfMemoryError
+        return forward(inputs)
+
+    monkeypatch.setattr(network, "_forward", cramped)
+    np.testing.assert_allclose(network(faces)[0], expected[0], atol=1e-2)
+    room = 0
+    with pytest.raises(ModelError, match="too little free memory"):
+        network(faces)
 
 
 @both_sets
@@ -68,7 +85,7 @@ def test_a_face_is_found_in_its_place_with_closed_lips(model_set):
     kit, image = toolkit(model_set), cv2.imread(str(cbook.get_sample_data("grace_hopper.jpg", asfileobj=False)))
     (face,) = kit.face_detector.detect(image)
     assert face.box.centre == pytest.approx((0.52, 0.36), abs=0.05)
-    assert kit.lip_reader.gaps(image, [face.points])[0] < 0.05
+    assert kit.lip_reader.gaps([kit.lip_reader.crop(image, face.points)])[0] < 0.05
     assert kit.face_detector.detect(np.full_like(image, 90)) == []
 
 
@@ -127,6 +144,13 @@ def test_whisper_in_every_number_format_hears_the_same_words_at_the_same_times(r
             for w in heard.words
         ]
         assert np.percentile(lags, 75) <= 0.1
+
+
+def test_whisper_in_a_gpus_half_precision_hears_the_same(recognisers):
+    model, window = catalogue.whisper("base"), samples_of(DEMO, Span(1, 5))
+    (heard,) = load_recogniser(store_with(model), model, Device(through_torch=True, half=True)).transcribe([window])
+    (expected,) = recognisers[0].transcribe([window])
+    assert word_errors(heard, " ".join(word.text for word in expected.words)) < 0.3
 
 
 def test_french_is_detected_and_written_down(recognisers):

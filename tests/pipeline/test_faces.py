@@ -26,7 +26,7 @@ class Stage:
     embedded: int = 0
     score: float = 0.95
     gap: float = 0.0
-    width, height, step_s, geometry = 640, 360, 0.3, SFACE
+    width, height, step_s, geometry, batch_size = 640, 360, 0.3, SFACE, 7
 
     def image(self, long_side=None):
         return np.zeros((360, 640, 3), np.uint8)
@@ -44,8 +44,8 @@ class Stage:
         self.embedded += len(crops)
         return np.ones(4, np.float32)
 
-    def gaps(self, image, faces):
-        return np.full(len(faces), self.gap, np.float32)
+    def gaps(self, crops):
+        return np.full(len(crops), self.gap, np.float32)
 
     def follow(self, seconds, cuts=()):
         follower = FaceFollower(self, self, self)

@@ -23,7 +23,7 @@ RATE = 16000
 class Script:
     """Stands for the sound and the voice model: each sample is its own time, and each speaker has a direction."""
 
-    acoustics = CAMPP
+    acoustics, batch_size = CAMPP, 4
 
     def __init__(self, *parts):
         self.parts = [(Span(start, end), speaker) for start, end, speaker in parts]
