@@ -60,6 +60,12 @@ class Strokes:
         return float(np.mean(part[self.mask] / self.values > 0.5)) if part.shape == self.mask.shape else 0.0
 
 
+def _bands(rows: NDArray[np.bool_], margin: int) -> list[slice]:
+    """The runs of marked rows, each with a margin above and below."""
+    padded = np.convolve(rows, np.ones(2 * margin + 1), "full")[margin:-margin] > 0
+    return [slice(*run) for run in np.flatnonzero(np.diff(padded, prepend=False, append=False)).reshape(-1, 2).tolist()]
+
+
 class EdgeWatch:
     """Watches pictures of one size."""
 
@@ -89,27 +95,29 @@ class EdgeWatch:
 
     def changed_windows(self) -> list[Window]:
         """Bands of the picture where still strokes have appeared since they were last examined."""
-        fresh = self._strokes_per_patch(self._fresh)
-        dense = fresh > self._needed
-        if not dense.any():
-            return []
-        dense &= fresh > self._strokes_per_patch(self._strong) // 2  # in a ticker, some edges agree by chance
-        rows = np.count_nonzero(dense, axis=1) > 0
+        # A dense patch has this many fresh edges in one of its rows at least. Most of the picture has no such row.
+        is_busy = self._fresh.view(np.uint8).sum(axis=1, dtype=np.uint16) > 2 * _MIN_STROKE_PX / _PATCH_PX[1]
+        rows = np.zeros(self.shape[0], bool)
+        for band in _bands(is_busy, _PATCH_PX[1]):
+            fresh = self._strokes_per_patch(self._fresh, band)
+            if (dense := fresh > self._needed[band]).any():
+                dense &= fresh > self._strokes_per_patch(self._strong, band) // 2  # a ticker's edges agree by chance
+                rows[band] = dense.any(axis=1)
         across, down = _PADDING_PX
-        padded = np.convolve(rows, np.ones(2 * down + 1), "full")[down:-down] > 0
-        patches = self._strokes_per_patch(self._still) > _MIN_STROKE_PX
         windows = []
-        for top, bottom in np.flatnonzero(np.diff(padded, prepend=False, append=False)).reshape(-1, 2).tolist():
-            columns = np.flatnonzero(patches[top:bottom][rows[top:bottom]].any(axis=0)).tolist()
-            windows.append(np.s_[top:bottom, max(0, columns[0] - across) : min(self.shape[1], columns[-1] + across)])
+        for band in _bands(rows, down):
+            patches = self._strokes_per_patch(self._still, band) > _MIN_STROKE_PX
+            columns = np.flatnonzero(patches[rows[band]].any(axis=0)).tolist()
+            windows.append((band, slice(max(0, columns[0] - across), min(self.shape[1], columns[-1] + across))))
         return windows
 
-    def _strokes_per_patch(self, edges: NDArray[np.bool_]) -> NDArray[np.uint8]:
-        rising = edges & (self.gradient > 0)
-        counts = (
-            cv2.boxFilter(side.view(np.uint8), -1, _PATCH_PX, normalize=False) for side in (rising, edges ^ rising)
-        )
-        return np.minimum(*counts)
+    def _strokes_per_patch(self, edges: NDArray[np.bool_], band: slice) -> NDArray[np.uint8]:
+        top = max(0, band.start - _PATCH_PX[1])
+        near = slice(top, band.stop + _PATCH_PX[1])
+        rising = edges[near] & (self.gradient[near] > 0)
+        sides = rising, edges[near] ^ rising
+        counts = (cv2.boxFilter(side.view(np.uint8), -1, _PATCH_PX, normalize=False) for side in sides)
+        return np.minimum(*counts)[band.start - top : band.stop - top]
 
     def still_share(self, window: Window) -> float:
         return np.count_nonzero(self._still[window]) / max(1, np.count_nonzero(self._strong[window]))
