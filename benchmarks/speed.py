@@ -57,6 +57,7 @@ def accuracy(hypothesis: Path, reference: Path | None) -> str:
     return "; ".join(
         f"{side} EGER {100 * scores[f'{side}_eger']:.1f}, precision {100 * scores[f'{side}_precision']:.1f}"
         for side in ("speaker", "head")
+        if f"{side}_eger" in scores.total
     )
 
 
