@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from threading import Event as Flag
 from types import TracebackType
 from typing import Any, Self
 
@@ -88,7 +89,7 @@ def _observe(job: Job, models: _Models, identities: dict[str, str], options: Opt
             return Outcome("a node's model files differ from those on this machine")
     except (CastlistError, OSError) as error:
         return Outcome(cause_of(error))
-    return observe(job, toolkit, options, lambda _: None)
+    return observe(job, toolkit, options, lambda _: None, Flag())
 
 
 @cache

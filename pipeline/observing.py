@@ -1,20 +1,22 @@
 """Decodes one stream of one video, and saves the stages that are missing for it."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Event as Flag
 from typing import Any
 
 from ..archive.stages import StageCache
 from ..models.toolkit import Toolkit
 from ..records import CastlistError
 from ..records.captions import TextLine
+from .background import Background
 from .captions import TextFollower
 from .decoding.media import Media
 from .decoding.pictures import decode_pictures
 from .decoding.sound import decoded_sound
 from .faces import FaceFollower
-from .frames import PictureExtractor
 from .options import Options
 from .scenes import SceneWatcher
 from .shots import ShotFinder
@@ -25,6 +27,8 @@ from .stopwatch import Stopwatch
 from .voices import find_voices
 from .words import Transcript, transcribe
 
+SPARE_CORE = "spare core"
+"""What a worker is told when another has run out of jobs."""
 _VOICES_SHARE = 0.2  # of the sound lane's time
 
 
@@ -43,9 +47,9 @@ class Outcome:
     """By stage."""
 
 
-def observe(job: Job, toolkit: Toolkit, options: Options, done: Callable[[float], None]) -> Outcome:
-    """`done` is told, now and then, the share of the job that is finished."""
-    observer = _Observer(job, toolkit, options, done, Stopwatch())
+def observe(job: Job, toolkit: Toolkit, options: Options, done: Callable[[float], None], spare_core: Flag) -> Outcome:
+    """`done` is told, now and then, the share of the job that is finished. `spare_core` is never cleared."""
+    observer = _Observer(job, toolkit, options, done, spare_core, Stopwatch())
     try:
         job.cache.folder.mkdir(parents=True, exist_ok=True)
         with Media(job.path, options.audio_track) as media:
@@ -69,29 +73,34 @@ class _Observer:
     toolkit: Toolkit
     options: Options
     done: Callable[[float], None]
+    spare_core: Flag
     clock: Stopwatch
 
     def watch(self, media: Media) -> None:
         cache, keys, lap = self.job.cache, self.job.keys, self.clock.lap
         builders = {"faces": self._face_follower, "text": self._text_follower}
-        missing: dict[str, PictureExtractor[Any]] = {
-            stage: build() for stage, build in builders.items() if not cache.has(keys[stage])
-        }
         shots, scenes, stills, end_s = ShotFinder(), SceneWatcher(), StillTaker(cache.folder), 0.0
         expected_s = max(media.stated_duration_s, 1.0)
-        lap("loading")
-        for frame in shots.mark(decode_pictures(media, self.toolkit.device.threads)):
-            scenes.see(frame)
-            stills.see(frame)
-            lap("decoding and shots")
+        with ExitStack() as threads:
+            missing = {
+                stage: threads.enter_context(Background[Any](build(), stage, self.spare_core))
+                for stage, build in builders.items()
+                if not cache.has(keys[stage])
+            }
+            lap("loading")
+            for frame in shots.mark(decode_pictures(media, self.toolkit.device.threads)):
+                scenes.see(frame)
+                stills.see(frame)
+                lap("decoding and shots")
+                for extractor in missing.values():
+                    extractor.see(frame)
+                self.clock.restart()
+                end_s = frame.time + frame.duration
+                self.done(end_s / expected_s)
             for stage, extractor in missing.items():
-                extractor.see(frame)
-                lap(stage)
-            end_s = frame.time + frame.duration
-            self.done(end_s / expected_s)
-        for stage, extractor in missing.items():
-            cache.save(keys[stage], extractor.finish(end_s))
-            lap(stage)
+                cache.save(keys[stage], extractor.finish(end_s))
+                self.clock.seconds.update(extractor.clock.seconds)
+        self.clock.restart()
         cache.save(keys["stills"], stills.finish(end_s, cache.load(keys["text"], tuple[TextLine, ...]) or ()))
         cache.save(keys["shots"], ShotsStage(media.decoding(end_s), shots.finish(end_s), scenes.finish(end_s)))
         lap("decoding and shots")

@@ -14,3 +14,7 @@ class Stopwatch:
         now = time.perf_counter()
         self.seconds[stage] += now - self._since
         self._since = now
+
+    def restart(self) -> None:
+        """The time since the last lap counts for nothing."""
+        self._since = time.perf_counter()

@@ -8,12 +8,13 @@ import pickle
 import sys
 import time
 from queue import SimpleQueue
+from threading import Event as Flag
 from threading import Thread
 from typing import Any
 
 import cv2
 
-from .observing import observe
+from .observing import SPARE_CORE, observe
 
 _REPORT_STEP_S = 0.25
 
@@ -23,9 +24,12 @@ def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(2, 1)  # what a library prints must not land among the replies
     orders: SimpleQueue[Any] = SimpleQueue()
-    Thread(target=_take_orders, args=(orders,), daemon=True).start()
+    spare_core = Flag()
+    Thread(target=_take_orders, args=(orders, spare_core), daemon=True).start()
     toolkit, options = orders.get()
     cv2.setNumThreads(toolkit.device.threads)
+    if toolkit.device.threads > 1:
+        spare_core.set()
     reported_s = 0.0
 
     def report(share: float) -> None:
@@ -35,14 +39,17 @@ def serve() -> None:
             pickle.dump(float(share), replies)
 
     while True:
-        pickle.dump(observe(orders.get(), toolkit, options, report), replies)
+        pickle.dump(observe(orders.get(), toolkit, options, report, spare_core), replies)
 
 
-def _take_orders(orders: SimpleQueue[Any]) -> None:
+def _take_orders(orders: SimpleQueue[Any], spare_core: Flag) -> None:
     """The pipe closes when the run ends, however it ends, so no worker is ever left behind."""
     try:
         while True:
-            orders.put(pickle.load(sys.stdin.buffer))
+            if (order := pickle.load(sys.stdin.buffer)) == SPARE_CORE:
+                spare_core.set()
+            else:
+                orders.put(order)
     finally:
         os._exit(0)
 

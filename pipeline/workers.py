@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from queue import SimpleQueue
 from threading import Event as Flag
@@ -17,7 +18,7 @@ import psutil
 
 from ..models.device import Device
 from ..models.toolkit import Toolkit
-from .observing import Job, Outcome
+from .observing import SPARE_CORE, Job, Outcome
 from .options import Options
 
 WORKER_BYTES = 1.6e9  # with Whisper small loaded
@@ -88,6 +89,9 @@ class Workers:
         while True:
             with self._lock:
                 if not (job := self._take(None)):
+                    for other in self._workers:
+                        with suppress(OSError, ValueError):  # it has just ended
+                            other.send(SPARE_CORE)
                     return
                 try:
                     self._workers.append(worker := _Worker(_start(toolkit.device), job))
@@ -137,7 +141,7 @@ class _Worker:
 
     def send(self, message: object) -> None:
         pipe = cast(IO[bytes], self.process.stdin)
-        pickle.dump(message, pipe)
+        pipe.write(pickle.dumps(message))  # in one piece, since two threads send
         pipe.flush()
 
     def run(self, job: Job) -> Iterator[float | Outcome]:

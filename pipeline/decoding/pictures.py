@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from threading import Lock
 from typing import cast
 
 import av
@@ -17,23 +18,32 @@ from .media import Media
 MIN_FRAME_STEP_S = 1 / 32
 # Thumbnails are made of every frame, so they skip the filtering that larger images need.
 MAX_THUMBNAIL_SIDE = 160
-# With two, decoding runs ahead on whichever core falls idle, as when a video's sound is done before its pictures.
-MIN_DECODER_THREADS = 4
 
-_Scalers = defaultdict[int | None, VideoReformatter]
+
+class _Scaler:
+    """Keeps FFmpeg's set-up for each size. Threads take turns with it."""
+
+    def __init__(self) -> None:
+        self.lock = Lock()
+        self._reformatters: defaultdict[tuple[int, int], VideoReformatter] = defaultdict(VideoReformatter)
+
+    def scaled(self, frame: av.VideoFrame, size: tuple[int, int]) -> Image:
+        method = "FAST_BILINEAR" if max(size) <= MAX_THUMBNAIL_SIDE else "AREA"
+        scaled = self._reformatters[size].reformat(frame, *size, "bgr24", interpolation=method, threads=1)
+        return cast(Image, scaled.to_ndarray())
 
 
 class DecodedFrame:
     """A `Frame` that converts its pixels only when asked, and once for each size."""
 
     def __init__(
-        self, frame: av.VideoFrame, time: float, duration: float, pixel_aspect: float, scalers: _Scalers
+        self, frame: av.VideoFrame, time: float, duration: float, pixel_aspect: float, scaler: _Scaler
     ) -> None:
         self.time = time
         self.duration = duration
         self.shot = 0
         self._frame = frame
-        self._scalers = scalers
+        self._scaler = scaler
         self._images: dict[int | None, Image] = {}
         self._quarter_turns = round(frame.rotation / 90) % 4
         self._stored_size = round(frame.width * pixel_aspect), frame.height
@@ -41,14 +51,10 @@ class DecodedFrame:
 
     def image(self, long_side: int | None = None) -> Image:
         if long_side not in self._images:
-            width, height = scaled_size(*self._stored_size, long_side)
-            method = "FAST_BILINEAR" if max(width, height) <= MAX_THUMBNAIL_SIDE else "AREA"
-            scaled = self._scalers[long_side].reformat(
-                self._frame, width, height, "bgr24", interpolation=method, threads=1
-            )
-            self._images[long_side] = np.ascontiguousarray(
-                np.rot90(cast(Image, scaled.to_ndarray()), self._quarter_turns)
-            )
+            with self._scaler.lock:
+                if long_side not in self._images:
+                    scaled = self._scaler.scaled(self._frame, scaled_size(*self._stored_size, long_side))
+                    self._images[long_side] = np.ascontiguousarray(np.rot90(scaled, self._quarter_turns))
         return self._images[long_side]
 
 
@@ -56,10 +62,10 @@ def decode_pictures(media: Media, threads: int = 1) -> Iterator[DecodedFrame]:
     stream = media.picture
     if stream is None:
         return
-    stream.thread_type, stream.thread_count = "AUTO", max(MIN_DECODER_THREADS, threads)
+    stream.thread_type, stream.thread_count = "AUTO", threads
     usual_step_s = 1 / float(stream.guessed_rate or 25)
     pixel_aspect, first_size = float(stream.sample_aspect_ratio or 1), (stream.width, stream.height)
-    scalers: _Scalers = defaultdict(VideoReformatter)
+    scaler = _Scaler()
     last_s, kept_s = -usual_step_s, -1.0
     for _, frame in media.frames([stream]):
         if (frame.width, frame.height) != first_size:
@@ -69,7 +75,7 @@ def decode_pictures(media: Media, threads: int = 1) -> Iterator[DecodedFrame]:
         last_s = time
         if time >= max(-usual_step_s / 2, kept_s + MIN_FRAME_STEP_S):
             kept_s = time
-            yield DecodedFrame(frame, max(0.0, time), usual_step_s, pixel_aspect, scalers)
+            yield DecodedFrame(frame, max(0.0, time), usual_step_s, pixel_aspect, scaler)
 
 
 def read_frames(path: Path) -> Iterator[DecodedFrame]:
