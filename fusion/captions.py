@@ -56,6 +56,8 @@ class _Placer:
         self.turns, self.tracks, self.captions = (
             SpanIndex([part.span for part in parts]) for parts in (cues.turns, cues.tracks, cues.captions)
         )
+        spans = [part.span for part in (*cues.turns, *cues.tracks, *cues.captions)]
+        self.whole_s = cues.duration_s - min((span.start for span in spans), default=0.0)
         self.lips = {(pair.turn, pair.track): pair.probability for pair in cues.speaking_faces}
         self.usual_places = [
             caption.box
@@ -65,7 +67,7 @@ class _Placer:
 
     def place(self, caption: Caption) -> Placing:
         span = caption.span
-        is_banner = span.duration > max(BANNER_S, 0.95 * self.cues.duration_s)
+        is_banner = span.duration > max(BANNER_S, 0.95 * self.whole_s)
         trust = caption.confidence * (BANNER_NAMES_SOMEONE if is_banner else NAMES_SOMEONE)
         times = (span.start + span.duration * (i + 0.5) / INSTANTS for i in range(INSTANTS))
         moments = [(self.tracks.overlapping(_instant(t)), self.turns.overlapping(_instant(t)), t) for t in times]

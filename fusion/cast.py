@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .belief import Belief, Grouping
 from .claims import Claim
 from .graph import Graph
 from .odds import Ints, Reals
+from .pairs import SEEN_TOGETHER, Pairs
 
 # A claim with less than this share of the weight of a person's best is talk about them, not a reason for their name.
 MIN_REASON = 0.1
@@ -30,6 +32,12 @@ class Cast:
     """Likewise: the claims that gave them their name."""
 
 
+class _Choice(NamedTuple):
+    who: str | int
+    """A name, or else a group."""
+    confidence: float
+
+
 def cast_of(graph: Graph, belief: Belief, grouping: Grouping, min_confidence: float) -> Cast:
     """One person for each name that is given, and one for what is left of each group.
 
@@ -38,17 +46,20 @@ def cast_of(graph: Graph, belief: Belief, grouping: Grouping, min_confidence: fl
     """
     ids: dict[str | int, str] = {}
 
-    def parts(kind: str, probabilities: Reals, groups: Ints) -> tuple[Part, ...]:
-        found = []
-        for position, (row, group) in enumerate(zip(probabilities, groups, strict=True)):
-            confidence = float(row.max(initial=0))
-            named = confidence > 0 and confidence >= min_confidence
-            person = ids.setdefault(graph.names[row.argmax()] if named else int(group), f"{kind}-{position + 1}")
-            found.append(Part(person, confidence if named else 0.0))
-        return tuple(found)
+    def choices(probabilities: Reals, groups: Ints) -> list[_Choice]:
+        best = probabilities.max(axis=1, initial=0).tolist()
+        return [
+            _Choice(graph.names[row.argmax()], sure)
+            if sure > 0 and sure >= min_confidence
+            else _Choice(int(group), 0.0)
+            for row, sure, group in zip(probabilities, best, groups, strict=True)
+        ]
 
-    turns = parts("voice", belief.turns, grouping.turns)
-    tracks = parts("face", belief.tracks, grouping.tracks)
+    def parts(kind: str, chosen: list[_Choice]) -> tuple[Part, ...]:
+        return tuple(Part(ids.setdefault(who, f"{kind}-{n}"), sure) for n, (who, sure) in enumerate(chosen, 1))
+
+    turns = parts("voice", choices(belief.turns, grouping.turns))
+    tracks = parts("face", _seen_once(choices(belief.tracks, grouping.tracks), graph.faces.pairs))
     names = {person: name for name, person in ids.items() if isinstance(name, str)}
     weighed: dict[str, list[tuple[float, Claim]]] = defaultdict(list)
     for claim, column in zip(graph.claims, graph.claim_names, strict=True):
@@ -59,3 +70,16 @@ def cast_of(graph: Graph, belief: Belief, grouping: Grouping, min_confidence: fl
     least = {person: MIN_REASON * max(weight for weight, _ in own) for person, own in weighed.items()}
     reasons = {person: [c for weight, c in own if weight >= least[person]] for person, own in weighed.items()}
     return Cast(turns, tracks, names, reasons)
+
+
+def _seen_once(chosen: list[_Choice], pairs: Pairs) -> list[_Choice]:
+    """Of two faces on screen together with one name or group, the less sure is a stranger, unless they look alike."""
+
+    def standing(track: int) -> tuple[bool, float, int]:
+        return bool(pairs.recognisable[track]), chosen[track].confidence, -track
+
+    decided = list(chosen)
+    for first, second in sorted(pairs.together.tolist(), key=lambda pair: standing(pair[0]), reverse=True):
+        if decided[first].who == decided[second].who and pairs.log_odds[first, second] + SEEN_TOGETHER <= 0:
+            decided[second] = _Choice(-1 - second, 0.0)
+    return decided

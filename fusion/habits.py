@@ -16,7 +16,8 @@ def hosting(graph: Graph) -> dict[str, Reals]:
     """For each turn, how much its given cluster acts as a host: always around, next to everyone, and naming them."""
     cues, given = graph.cues, graph.voices.pairs.clusters
     size = count(given)
-    starts = np.array([turn.span.start for turn in cues.turns]).clip(0)
+    starts = np.array([turn.span.start for turn in cues.turns])
+    starts = starts - starts.min()
     neighbours = np.eye(size, dtype=bool)
     neighbours[given[1:], given[:-1]] = neighbours[given[:-1], given[1:]] = True
     stretches = np.zeros((size, STRETCHES), bool)

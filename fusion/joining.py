@@ -167,8 +167,8 @@ class _Voices:
         own, starts, ends, gaps = self.own, self.starts[:, None], self.ends[:, None], self.log_gaps()
         seconds = np.maximum(self.ends - self.starts, 0.1)
         talk = summed(seconds, self.groups, count(self.groups))
-        first, last = np.where(own, starts, np.inf).min(axis=0), (own * ends).max(axis=0)
-        place = starts / max(ends.max(), 1)
+        first, last = np.where(own, starts, np.inf).min(axis=0), np.where(own, ends, -np.inf).max(axis=0)
+        place = (starts - starts.min()) / max(ends.max() - starts.min(), 1)
         concentration = ((np.bincount(self.graph.voices.pairs.clusters, seconds) / seconds.sum()) ** 2).sum()
         return {
             "gap to seed": np.stack([gaps[:, column > 0.3].min(axis=1) for column in self.seeds.T], axis=1),

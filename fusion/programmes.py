@@ -53,7 +53,7 @@ def find_change(graph: Graph, grouping: Grouping) -> float | None:
         spanning = (first < time) & (time < last)
         if len(changing) >= max(MIN_RENAMED, MIN_RENAMED_SHARE * (spanning & named.any(axis=1)).sum()):
             # A programme starts after a silence, with new people, and names each of them as they first speak.
-            silence_s = time - ends[ends <= time].max(initial=0)
+            silence_s = time - ends[ends <= time].max(initial=starts.min())
             unnamed = sum(
                 ((grouping.turns == p) & (starts >= time) & (ends < s.end)).sum() for p, s in changing.items()
             )

@@ -1,6 +1,7 @@
 """What holds for every result."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import msgspec
 import numpy as np
@@ -56,6 +57,36 @@ def test_any_cues_give_a_consistent_result(fusion, shots, absent):
         0 <= c.seen_speaking <= min(c.seen, c.speaking) <= max(c.seen, c.speaking) <= 1 for c in result.candidates
     )
     assert msgspec.json.encode(fuse(observed, fusion)) == msgspec.json.encode(result)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(SHOTS, st.sets(st.sampled_from(["shots", "voices", "faces", "speaking_faces"])))
+def test_no_one_is_on_screen_twice_at_once(fusion, shots, absent):
+    """Only a face that is plainly the same, as in a guest's own picture beside him, may be the same person."""
+    observed = built(shots, absent)
+    result = fuse(observed, fusion)
+    for (first, seen), (second, beside) in combinations(zip(observed.tracks, result.faces, strict=True), 2):
+        if first.span.overlap(second.span) > 1 and seen.person == beside.person:
+            assert first.face == second.face is not None
+    assert all(person.visible_s <= result.duration_s + 1e-3 for person in result.people)
+    assert len({(one.shot, one.person) for one in result.appearances}) == len(result.appearances)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(SHOTS, ABSENT, st.sampled_from([0.5, 64, 36000]))
+def test_shifting_all_times_changes_nothing_else(fusion, shots, absent, shift_s):
+    def shifted(parts):
+        return tuple(replace(part, span=Span(part.span.start + shift_s, part.span.end + shift_s)) for part in parts)
+
+    observed = built(shots, absent)
+    timed = {kind: shifted(getattr(observed, kind)) for kind in ("shots", "turns", "tracks", "captions", "mentions")}
+    early, late = (
+        fuse(observed, fusion),
+        fuse(replace(observed, duration_s=observed.duration_s + shift_s, **timed), fusion),
+    )
+    assert [(p.id, p.name, p.role) for p in late.people] == [(p.id, p.name, p.role) for p in early.people]
+    for before, after in zip((*early.turns, *early.faces), (*late.turns, *late.faces), strict=True):
+        assert (after.person, after.confidence) == (before.person, pytest.approx(before.confidence, abs=2e-3))
 
 
 def test_ids_do_not_change_when_someone_gains_a_name(fusion):
