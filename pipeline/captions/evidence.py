@@ -40,6 +40,8 @@ class Setting:
     """The faces on screen with it. None for a video in which no face was found at all."""
     cuts: int
     """How many cuts it stays through."""
+    fills_shots: bool
+    """Whether it comes and goes with the picture, never within a shot."""
     sense: Callable[[str], LineSense]
     """The model, for lines read together."""
 
@@ -65,6 +67,7 @@ def reasons(setting: Setting) -> dict[str, float]:
         "logo": -7.0 * _is_logo(setting),
         "cut off": -5.0 * (setting.line.box.left < 0.002 or setting.line.box.right > 0.998) * setting.untitled,
         "top": -3.0 * (setting.line.box.bottom < 0.2) * setting.untitled,
+        "backdrop": -6.0 * _is_backdrop(setting) * setting.untitled,
         "nobody": -(1.0 + 2.0 * setting.untitled) * (setting.faces == []),
         "blurred": -5.0 * (setting.line.seen.confidence < _MIN_CLEAR_READING),
         "overwritten": -9.0 * _is_overwritten(setting),
@@ -166,6 +169,12 @@ def _is_half_a_name(setting: Setting) -> bool:
     """One word names someone only as a first name by itself, with a title and a face: `Samia`, then `Infirmière`."""
     first_name = setting.faces and setting.title.score > 0.8 and setting.line.sense.name_words.start == 0
     return " " not in setting.parts.name and not first_name
+
+
+def _is_backdrop(setting: Setting) -> bool:
+    """A sponsor's wall or a sign behind someone is there for as long as the camera is, and reaches above the chin."""
+    chins = [face.bottom for face in setting.faces or () if face]
+    return setting.fills_shots and bool(chins) and setting.line.box.bottom < min(chins)
 
 
 def _is_logo(setting: Setting) -> bool:

@@ -71,8 +71,10 @@ def name_settings(
         others = shown_with(line, known, line_index)
         title = find_title(line, parts, others, sense)
         faces = [tracks[i].box for i in track_index.overlapping(line.span)] if tracks else None
-        cuts = max(0, len(shot_index.overlapping(line.span)) - 1)
-        settings.append(Setting(line, parts, others, title, faces, cuts, sense))
+        during = [shots[i].span for i in shot_index.overlapping(line.span)]
+        cuts, parts_s = max(0, len(during) - 1), [(shot.overlap(line.span), shot.duration) for shot in during]
+        fills_shots = len(shots) > 1 and all(min(part, whole - part) <= 2 * _SNAP_S for part, whole in parts_s)
+        settings.append(Setting(line, parts, others, title, faces, cuts, fills_shots, sense))
     return settings
 
 

@@ -136,3 +136,10 @@ def test_ends_near_a_cut_move_to_it():
 def test_a_name_whose_title_changes_is_one_caption():
     lines = stack("Helen Carter | Reporter", end=12) + stack("Helen Carter | @hcarter", start=12.2, end=13.5)
     assert [(c.span, c.title) for c in find(lines)] == [(Span(10, 13.5), "Reporter")]
+
+
+def test_a_name_on_the_wall_behind_a_speaker_is_no_caption():
+    beside = stack("Morgan Stanley", top=0.3, start=10, end=14)
+    assert names(beside, cuts=(10, 14)) == []
+    assert names(beside, cuts=(8, 16)) == names(stack("Morgan Stanley"), cuts=(10, 14)) == ["Morgan Stanley"]
+    assert names(stack("Ann Lee", "Harbour pilot", top=0.3), cuts=(10, 14)) == ["Ann Lee"]
