@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,9 +68,25 @@ class Engine:
         return Started(state, logits[:, 0], [window.sizes for window in windows])
 
     def languages(self, started: Started) -> list[dict[str, float]]:
-        """For each window, the probability of each language token."""
-        rows = started.first_logits[:, list(self._languages.values())].softmax(-1).tolist()
-        return [dict(zip(self._languages, row, strict=True)) for row in rows]
+        """For each window, the probability of each language."""
+        return self._as_languages(started.first_logits)
+
+    @torch.inference_mode()
+    def passage_languages(self, started: Started, ends: Sequence[Sequence[int]]) -> list[list[dict[str, float]]]:
+        """Likewise for the passages of each window, which end at these steps. Each is a beam that hears only itself."""
+        state, most = started.state, max(map(len, ends))
+        bias = state.bias.repeat(1, 1, most, 1)
+        for row, (sizes, own) in enumerate(zip(started.sizes, ends, strict=True)):
+            reached = sizes.cumsum(0)
+            for beam, (start, end) in enumerate(pairwise([0, *own])):
+                bias[row, 0, beam, : len(sizes)].masked_fill_((reached < start) | (reached - sizes > end), -torch.inf)
+        tokens = self._tensor([[self._start] * most] * len(ends))
+        logits, _ = self._network.step(tokens, self._network.unwritten(state.sound, bias, 1, most))
+        return [self._as_languages(rows[: len(own)]) for rows, own in zip(logits, ends, strict=True)]
+
+    def _as_languages(self, logits: Tensor) -> list[dict[str, float]]:
+        rows = logits[:, list(self._languages.values())].softmax(-1).tolist()
+        return [{token.strip("<|>"): p for token, p in zip(self._languages, row, strict=True)} for row in rows]
 
     @torch.inference_mode()
     def decode(self, started: Started, requests: Sequence[Request]) -> list[Decoded]:

@@ -122,24 +122,24 @@ class WhisperNetwork:
         return Encoded(self._encoder_norm(x), sizes)
 
     def start(self, windows: list[Encoded], max_tokens: int, beams: int) -> DecoderState:
-        length, slots = max(len(window.sizes) for window in windows), max_tokens * beams
-
-        def blank(positions: int, dtype: torch.dtype) -> Tensor:
-            return torch.empty(len(windows), self._heads, positions, self._size, dtype=dtype, device=self.device)
+        sizes = pad_sequence([window.sizes for window in windows], batch_first=True)
 
         def projected(entry: Layer) -> _Pair:
-            pair = blank(length, self.dtype), blank(length, self.dtype)
+            pair = self._blank(len(windows), sizes.shape[1], self.dtype)
             for row, (states, _) in enumerate(windows):
                 for cache, part in zip(pair, self._split(entry(states)), strict=True):
                     cache[row, :, : len(states)], cache[row, :, len(states) :] = part, 0
             return pair
 
-        return DecoderState(
-            list(map(projected, self._sound_entries)),
-            [(blank(slots, torch.float32), blank(slots, torch.float32)) for _ in self._decoder],
-            pad_sequence([window.sizes for window in windows], True).log().to(self.dtype)[:, None, None],
-            torch.zeros(len(windows), 1, beams, slots, dtype=torch.bool, device=self.device),
-        )
+        bias = sizes.log().to(self.dtype)[:, None, None]
+        return self.unwritten(list(map(projected, self._sound_entries)), bias, max_tokens, beams)
+
+    def unwritten(self, sound: list[_Pair], bias: Tensor, max_tokens: int, beams: int) -> DecoderState:
+        """A state with no text yet."""
+        windows, slots = len(bias), max_tokens * beams
+        text = [self._blank(windows, slots, torch.float32) for _ in self._decoder]
+        ancestry = torch.zeros(windows, 1, beams, slots, dtype=torch.bool, device=self.device)
+        return DecoderState(sound, text, bias, ancestry)
 
     def step(self, tokens: Tensor, state: DecoderState) -> tuple[Tensor, list[Tensor]]:
         """Feed a token to each beam of each window. Gives the next logits, and each layer's attention to the sound."""
@@ -160,6 +160,10 @@ class WhisperNetwork:
             x = block.fed_forward(x + listening.exit(_joined(attentions[-1] @ sound[1])))
         state.length += 1
         return self._output(self._decoder_norm(x)).float(), attentions
+
+    def _blank(self, windows: int, positions: int, dtype: torch.dtype) -> _Pair:
+        keys = torch.empty(windows, self._heads, positions, self._size, dtype=dtype, device=self.device)
+        return keys, torch.empty_like(keys)
 
     def _split(self, x: Tensor) -> tuple[Tensor, ...]:
         """Each of the parts that lie side by side, with the heads before the positions."""

@@ -4,10 +4,9 @@ import json
 import math
 import platform
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import accumulate, chain, islice
 from pathlib import Path
 from statistics import fmean, geometric_mean
 from typing import TYPE_CHECKING
@@ -24,18 +23,16 @@ from ..conversion import conversion
 from ..device import Device
 from ..spectra import SAMPLE_RATE
 from ..store import ModelStore
+from .languages import Languages
 from .requests import STEP_S, Decoded, Request
 
 if TYPE_CHECKING:
-    from .engine import Engine
+    from .engine import Engine, Started
 
 FULL_WINDOW_S = 30.0
 LEAD_S = 0.4  # of silence: Whisper mishears words that start in a window's very first frames
 WINDOW_S = FULL_WINDOW_S - LEAD_S
 MIN_PADDING_S = 3
-# A window departs from the language of the programme so far only if it is this sure, on at least this much sound.
-MIN_OTHER_LANGUAGE_PROBABILITY = 0.9
-MIN_OTHER_LANGUAGE_S = 8.0
 # Whisper's authors' test for text invented over music or noise: both must hold.
 INVENTED_NO_SPEECH = 0.6
 INVENTED_TOKEN_PROBABILITY = 0.37
@@ -62,6 +59,12 @@ class Heard:
     words: list[Word]
     """Timed from the start of the window."""
     language: str
+    strays: dict[int, str]
+    """By position, the passages that are in another language, and so were not written down as they were said."""
+
+
+Passages = Sequence[Floats]
+"""The sound of a window, cut where the speaker changes."""
 
 
 class Recogniser:
@@ -71,21 +74,16 @@ class Recogniser:
         self._vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._features = FeatureExtractor(json.loads((folder / "config.json").read_bytes())["num_mel_bins"])
 
-    def transcribe(self, windows: Iterable[Floats], language: str | None = None) -> Iterator[Heard]:
-        """Hear windows of one programme, each of up to `WINDOW_S`. With no language given, it is detected."""
-        tally: dict[str, float] = defaultdict(float)
-        remaining = (
-            np.pad(samples[: int(WINDOW_S * SAMPLE_RATE)], (round(LEAD_S * SAMPLE_RATE), 0)) for samples in windows
-        )
-        while batch := list(islice(remaining, self._batch_size)):
-            yield from self._hear_in_parts(batch, language, tally)
+    def transcribe(self, windows: Iterable[Passages], language: str | None = None) -> Iterator[Heard]:
+        """Hear windows of one programme, each of up to `WINDOW_S`. With no language given, it is detected.
 
-    def _hear_in_parts(self, batch: list[Floats], language: str | None, tally: dict[str, float]) -> Iterator[Heard]:
-        """Running out of memory halves the batch, for good."""
-        while batch:
+        Running out of memory halves the batch, for good.
+        """
+        remaining, batch, languages = iter(windows), [], Languages()
+        while batch := [*batch, *islice(remaining, max(0, self._batch_size - len(batch)))]:
             part = batch[: self._batch_size]
             try:
-                heard = self._hear(part, language, tally)
+                heard = self._hear(part, language, languages)
             except self._engine.out_of_memory:
                 if len(part) == 1:
                     raise ModelError(
@@ -96,37 +94,39 @@ class Recogniser:
                 yield from heard
                 batch = batch[len(part) :]
 
-    def _hear(self, batch: list[Floats], language: str | None, tally: dict[str, float]) -> list[Heard]:
-        durations = [len(samples) / SAMPLE_RATE for samples in batch]
-        encoded = self._engine.encode([self._spectrogram(samples) for samples in batch])
-        spoken = [language] * len(batch) if language else _choose(self._engine.languages(encoded), durations, tally)
-        writers = [Tokenizer(self._vocabulary, True, "transcribe", code) for code in spoken]
+    def _hear(self, batch: list[Passages], language: str | None, languages: Languages) -> list[Heard]:
+        lead = np.zeros(round(LEAD_S * SAMPLE_RATE), np.float32)
+        sounds = [np.concatenate([lead, *passages])[: int(FULL_WINDOW_S * SAMPLE_RATE)] for passages in batch]
+        started = self._engine.encode(list(map(self._spectrogram, sounds)))
+        lengths_s = [[len(passage) / SAMPLE_RATE for passage in passages] for passages in batch]
+        spoken = [(language, {})] * len(batch) if language else self._detect(started, lengths_s, languages)
+        writers = [Tokenizer(self._vocabulary, True, "transcribe", code) for code, _ in spoken]
         requests = [
-            Request([*writer.sot_sequence, writer.no_timestamps], round(duration / STEP_S))
-            for writer, duration in zip(writers, durations, strict=True)
+            Request([*writer.sot_sequence, writer.no_timestamps], round(len(samples) / SAMPLE_RATE / STEP_S))
+            for writer, samples in zip(writers, sounds, strict=True)
         ]
         return [
-            Heard([] if _is_invented(decoded) else _words(writer, decoded), writer.language_code or "")
-            for writer, decoded in zip(writers, self._engine.decode(encoded, requests), strict=True)
+            Heard([] if _is_invented(decoded) else _words(writer, decoded), *found)
+            for writer, decoded, found in zip(writers, self._engine.decode(started, requests), spoken, strict=True)
         ]
+
+    def _detect(
+        self, started: "Started", lengths_s: list[list[float]], languages: Languages
+    ) -> list[tuple[str, dict[int, str]]]:
+        """Each window's language, and its strays."""
+        ends = [[round((LEAD_S + end_s) / STEP_S) for end_s in accumulate(own)] for own in lengths_s]
+        passages, found = self._engine.passage_languages(started, ends), []
+        for guess, length_s in zip(chain(*passages), chain(*lengths_s), strict=True):
+            languages.count(guess, length_s)
+        for whole, guesses in zip(map(languages.of, self._engine.languages(started)), passages, strict=True):
+            chosen = (languages.of(guess, whole) for guess in guesses)
+            found.append((whole, {position: code for position, code in enumerate(chosen) if code != whole}))
+        return found
 
     def _spectrogram(self, samples: Floats) -> Floats:
         length_s = min(FULL_WINDOW_S, max(self._shortest_s, math.ceil(len(samples) / SAMPLE_RATE) + MIN_PADDING_S))
         padded = np.pad(samples, (0, round(length_s * SAMPLE_RATE) - len(samples)))
         return self._features(padded)[:, : round(2 * length_s / STEP_S)]
-
-
-def _choose(guesses: list[dict[str, float]], durations: list[float], tally: dict[str, float]) -> list[str]:
-    for guess, duration in zip(guesses, durations, strict=True):
-        for token, probability in guess.items():
-            tally[token] += probability * duration
-    usual, tokens = max(tally, key=tally.__getitem__), []
-    for guess, duration in zip(guesses, durations, strict=True):
-        own = max(guess, key=guess.__getitem__)
-        tokens.append(
-            own if guess[own] >= MIN_OTHER_LANGUAGE_PROBABILITY and duration >= MIN_OTHER_LANGUAGE_S else usual
-        )
-    return [token.strip("<|>") for token in tokens]
 
 
 def _is_invented(decoded: Decoded) -> bool:

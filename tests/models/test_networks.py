@@ -134,7 +134,7 @@ def word_errors(heard, text):
 
 
 def test_whisper_in_every_number_format_hears_the_same_words_at_the_same_times(recognisers):
-    windows = [samples_of(DEMO, Span(1, 5)), samples_of(DEMO, Span(1, 20))]
+    windows = [[samples_of(DEMO, Span(1, 5))], [samples_of(DEMO, Span(1, 20))]]
     expected, *others = (list(recogniser.transcribe(windows)) for recogniser in recognisers)
     assert len(expected[1].words) > 3 * len(expected[0].words) > 9
     for _, heard in others:
@@ -147,7 +147,7 @@ def test_whisper_in_every_number_format_hears_the_same_words_at_the_same_times(r
 
 
 def test_whisper_in_a_gpus_half_precision_hears_the_same(recognisers):
-    model, window = catalogue.whisper("base"), samples_of(DEMO, Span(1, 5))
+    model, window = catalogue.whisper("base"), [samples_of(DEMO, Span(1, 5))]
     (heard,) = load_recogniser(store_with(model), model, Device(through_torch=True, half=True)).transcribe([window])
     (expected,) = recognisers[0].transcribe([window])
     assert word_errors(heard, " ".join(word.text for word in expected.words)) < 0.3
@@ -155,7 +155,7 @@ def test_whisper_in_a_gpus_half_precision_hears_the_same(recognisers):
 
 def test_french_is_detected_and_written_down(recognisers):
     path = shared("data/speech/read/fleurs-fr-005.ogg")
-    (heard,) = recognisers[1].transcribe([samples_of(path, Span(0, 29))])
+    (heard,) = recognisers[1].transcribe([[samples_of(path, Span(0, 29))]])
     assert heard.language == "fr"
     assert word_errors(heard, path.with_suffix(".txt").read_text()) < 0.35
 
@@ -171,6 +171,6 @@ def test_running_out_of_memory_shrinks_the_batch(recognisers, monkeypatch):
         return encode(features)
 
     monkeypatch.setattr(engine, "encode", cramped)
-    first, second = recognisers[1].transcribe([samples_of(DEMO, Span(1, 5))] * 2)
+    first, second = recognisers[1].transcribe([[samples_of(DEMO, Span(1, 5))]] * 2)
     assert first.words == second.words != []
     assert sizes == [2, 1, 1]

@@ -1,4 +1,4 @@
-"""The arithmetic under Whisper's shortcuts."""
+"""The logic around Whisper, with no model."""
 
 import platform
 
@@ -9,12 +9,23 @@ from hypothesis import strategies as st
 from safetensors.torch import save_file
 
 from castlist.models.conversion.whisper import convert
+from castlist.models.whisper.languages import Languages
 from castlist.models.whisper.merging import merged
 from castlist.models.whisper.weights import EMBEDDING, Weights
 
 
 def noise(*shape, seed=0):
     return torch.randn(shape, generator=torch.Generator().manual_seed(seed))
+
+
+def test_another_language_needs_some_seconds_of_sure_speech():
+    languages, welsh, doubtful = Languages(), {"cy": 0.95, "en": 0.05}, {"cy": 0.6, "en": 0.4}
+    for guess, seconds in (({"en": 1.0}, 100), (doubtful, 30), (welsh, 4)):
+        languages.count(guess, seconds)
+    assert languages.of(welsh) == "en"
+    languages.count(welsh, 5)
+    assert [languages.of(guess) for guess in (welsh, doubtful)] == ["cy", "en"]
+    assert [languages.of(guess, "cy") for guess in (doubtful, {"en": 0.6, "cy": 0.4})] == ["cy", "en"]
 
 
 def test_only_like_neighbours_are_merged():

@@ -6,15 +6,19 @@ from itertools import takewhile
 import cv2
 import numpy as np
 import pytest
+from scipy.io import wavfile
+from scipy.signal import butter, sosfilt
 
 from castlist.pipeline import run
 from castlist.pipeline.decoding.pictures import read_frames
 from castlist.records import Span
 from tests.media_files import Track, write
 from tests.models.test_networks import DEMO, samples_of
+from tests.shared_data import shared
 
 pytestmark = pytest.mark.real_models
 START_S, SECONDS = 1.7, 6  # her first shot
+FRENCH = {"le", "la", "les", "de", "pour", "qui", "que"}
 
 
 def boxed(image, size):
@@ -36,6 +40,15 @@ def with_timecode(image, time):
     return cv2.putText(image.copy(), text, (240, 40), cv2.FONT_HERSHEY_SIMPLEX, 0.9, (255, 255, 255), 2)
 
 
+def with_ticker(image, time):
+    image = image.copy()
+    for text, left, bottom in (("JOHN DOE RESIGNS", 30, 60), ("Peter Novak wins - Anna Ruiz visits Rome", 0, 356)):
+        image[bottom - 22 : bottom + 4] = 20
+        corner = left or round(400 - 110 * time), bottom - 4
+        cv2.putText(image, text, corner, cv2.FONT_HERSHEY_SIMPLEX, 0.6, (255, 255, 255), 1, cv2.LINE_AA)
+    return image
+
+
 def combed(now, later):
     image = now.copy()
     image[1::2] = later[1::2]
@@ -50,8 +63,8 @@ def results(tmp_path_factory):
     def shown(time, size):
         return cv2.resize(pictures[max(0, round(25 * time))], size, interpolation=cv2.INTER_AREA)
 
-    def heard(times):
-        return np.interp(times * 16000, np.arange(len(speech)), speech)
+    def heard(times, sound=speech):
+        return np.interp(times * 16000, np.arange(len(sound)), sound)
 
     def bars(time, size):
         return np.repeat(
@@ -61,7 +74,17 @@ def results(tmp_path_factory):
     def chords(times):
         return sum(0.2 * np.sin(2 * np.pi * pitch * times) for pitch in (262, 330, 392)) * (1 - 2 * times % 1)
 
+    def changed(time, size):
+        return shown(time, size) if time < 4 else cv2.subtract(shown(time, size)[:, ::-1], (50, 50, 50, 0))
+
+    on_the_phone = sosfilt(butter(2, (300, 3400), "band", fs=16000, output="sos"), speech)
     variants = {
+        "ticker.mp4": {"draw": lambda t, size: with_ticker(shown(t, size), t)},
+        "split identity.mp4": {
+            "draw": changed,
+            "tracks": (Track(wave=lambda times: heard(times, speech if times[0] < 4 else on_the_phone)),),
+        },
+        "silent.mp4": {"tracks": (Track(wave=np.zeros_like),)},
         "240p.mp4": {"size": (426, 240)},
         "letterbox.mp4": {"size": (640, 480), "draw": lambda t, size: boxed(shown(t, (960, 540)), size)},
         "portrait.mp4": {"size": (720, 1280), "draw": lambda t, size: boxed(shown(t, (960, 540)), size)},
@@ -89,14 +112,17 @@ def results(tmp_path_factory):
     return run(folder, folder / "out", isolated=True)
 
 
-@pytest.mark.parametrize("video", ["240p", "letterbox", "portrait", "vhs", "timecode", "interlaced", "bars first"])
+@pytest.mark.parametrize(
+    "video",
+    ["240p", "letterbox", "portrait", "vhs", "timecode", "interlaced", "bars first", "ticker", "split identity"],
+)
 def test_the_same_person_is_seen_and_heard(results, video):
     (person,) = results[video].people
     assert person.name == "Nora Whitfield"
     assert min(person.speaking_s, person.visible_s) > SECONDS - 2
 
 
-@pytest.mark.parametrize("video", ["music", "no sound"])
+@pytest.mark.parametrize("video", ["music", "silent", "no sound"])
 def test_without_speech_she_is_only_seen(results, video):
     assert [person.name for person in results[video].people] == ["Nora Whitfield"]
     assert results[video].words == results[video].turns == ()
@@ -106,3 +132,17 @@ def test_no_sound_is_not_zero_seconds_of_speech(results):
     speaking_s = results.people.set_index("video").speaking_s
     assert speaking_s["music"] == 0
     assert np.isnan(speaking_s["no sound"])
+
+
+@pytest.mark.parametrize("sentences", [1, 3])
+def test_an_opening_in_another_language_does_not_set_the_programmes(tmp_path, sentences):
+    paths = [*(shared(f"data/speech/read/fleurs-fr-00{number}.ogg") for number in range(sentences)), DEMO]
+    wavfile.write(tmp_path / "a.wav", 16000, np.concatenate([samples_of(path, Span(0, 60)) for path in paths]))
+    (result,) = run(tmp_path / "a.wav", tmp_path / "out").values()
+    text = " ".join(word.text for word in result.words)
+    assert result.language == "en"
+    assert "good evening" in text.lower()
+    late = [word.text for word in result.words if word.span.start > result.duration_s - 30]
+    assert not FRENCH & set(late)
+    if sentences > 1:  # one sentence is too short to be sure of
+        assert len(FRENCH & {word.text for word in result.words}) > 2
