@@ -9,7 +9,7 @@ from typing import Any
 
 from ..archive.stages import StageCache
 from ..models.toolkit import Toolkit
-from ..records import CastlistError
+from ..records import CastlistError, InputError
 from ..records.captions import TextLine
 from .background import Background
 from .captions import TextFollower
@@ -38,6 +38,8 @@ class Job:
     lane: Lane
     cache: StageCache
     keys: dict[str, str]
+    size: int
+    """Of the file, when the run began."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +51,13 @@ class Outcome:
 
 def observe(job: Job, toolkit: Toolkit, options: Options, done: Callable[[float], None], spare_core: Flag) -> Outcome:
     """`done` is told, now and then, the share of the job that is finished. `spare_core` is never cleared."""
-    observer = _Observer(job, toolkit, options, done, spare_core, Stopwatch())
+
+    def advance(share: float) -> None:
+        if job.path.stat().st_size != job.size:  # found at once, since such a file can be hours long
+            raise still_written()
+        done(share)
+
+    observer = _Observer(job, toolkit, options, advance, spare_core, Stopwatch())
     try:
         job.cache.folder.mkdir(parents=True, exist_ok=True)
         with Media(job.path, options.audio_track) as media:
@@ -57,6 +65,10 @@ def observe(job: Job, toolkit: Toolkit, options: Options, done: Callable[[float]
     except Exception as error:  # whatever went wrong, it costs this one video
         return Outcome(cause_of(error))
     return Outcome(seconds=observer.clock.seconds)
+
+
+def still_written() -> InputError:
+    return InputError("it is still being written, so it is left for the next run")
 
 
 def cause_of(error: Exception) -> str:

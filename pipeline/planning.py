@@ -11,9 +11,9 @@ from ..archive.folder import PRIVATE
 from ..archive.provenance import Provenance, all_provenances
 from ..archive.register import Register, fingerprint_of, stamp_of
 from ..archive.stages import StageCache
-from ..records import InputError, Recording
+from ..records import Recording
 from ..records.files import sweep_drafts
-from .observing import Job, cause_of
+from .observing import Job, cause_of, still_written
 from .options import Options
 from .stages import LANES, Lane, stage_keys
 
@@ -46,14 +46,14 @@ class Task:
             lane for lane, stages in LANES.items() if not all(self.cache.has(keys[stage]) for stage in stages)
         ]
         self.shares = dict.fromkeys(lanes, 0.0)
-        return [Job(self.path, lane, self.cache, keys) for lane in lanes]
+        return [Job(self.path, lane, self.cache, keys, self.size) for lane in lanes]
 
     def require_unchanged(self) -> None:
         """Stages of a file that changed meanwhile do not belong to its fingerprint, and are removed."""
         is_touched = self.shares and stamp_of(self.path) != self.stamp
         if is_touched and fingerprint_of(self.path) != self.provenance.recording.fingerprint:
             shutil.rmtree(self.cache.folder, ignore_errors=True)
-            raise InputError("it is still being written, so it is left for the next run")
+            raise still_written()
 
 
 def plan(

@@ -21,7 +21,7 @@ from ..models.toolkit import Toolkit
 from .observing import SPARE_CORE, Job, Outcome
 from .options import Options
 
-WORKER_BYTES = 1.6e9  # with Whisper small loaded
+WORKER_BYTES = 2e9  # with every model loaded, and a full batch of Whisper small
 # One worker cannot decode fast enough to keep a GPU busy, so as many share it as fit. This is an estimate: a CUDA
 # context, Whisper small, and the caches of a full batch.
 GPU_WORKER_BYTES = 4.5e9

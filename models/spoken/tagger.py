@@ -79,11 +79,6 @@ class NameTagger:
     def save(self, folder: Path) -> None:
         write_weights(self.weights, folder / _FILE)
 
-    @property
-    def version(self) -> str:
-        """Changes whenever the tagger is trained again."""
-        return f"name-tagger-{zlib.crc32(self.weights['input'].tobytes()):08x}"
-
     def find(self, tokens: Sequence[str]) -> list[TaggedName]:
         if not tokens:
             return []

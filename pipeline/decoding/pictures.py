@@ -64,12 +64,14 @@ def decode_pictures(media: Media, threads: int = 1) -> Iterator[DecodedFrame]:
         return
     stream.thread_type, stream.thread_count = "AUTO", threads
     usual_step_s = 1 / float(stream.guessed_rate or 25)
-    pixel_aspect, first_size = float(stream.sample_aspect_ratio or 1), (stream.width, stream.height)
+    stated_aspect, first_form = stream.sample_aspect_ratio, None
     scaler = _Scaler()
     last_s, kept_s = -usual_step_s, -1.0
     for _, frame in media.frames([stream]):
-        if (frame.width, frame.height) != first_size:
-            pixel_aspect = float(stream.codec_context.sample_aspect_ratio or 1)
+        # The container's word counts until the stream changes, as a channel does between 4:3 and 16:9.
+        form = frame.width, frame.height, stream.codec_context.sample_aspect_ratio
+        first_form = first_form or form
+        pixel_aspect = float((stated_aspect if form == first_form else form[2]) or 1)
         stamp = frame.pts if frame.pts is not None else frame.dts
         time = last_s + usual_step_s if stamp is None else float(stamp * stream.time_base)
         last_s = time

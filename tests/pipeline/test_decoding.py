@@ -1,6 +1,7 @@
 import socket
 from fractions import Fraction
 
+import av
 import numpy as np
 import pytest
 from av.stream import Disposition
@@ -92,6 +93,16 @@ def test_pixels_are_made_square(tmp_path):
     assert frame.image(640).shape == (360, 640, 3)
 
 
+@pytest.mark.parametrize("codec", ["libx264", "mpeg2video"])
+def test_a_change_between_wide_and_narrow_pictures_is_followed(tmp_path, codec):
+    halves = (
+        {"codec": codec, "size": (720, 576), "fps": 5, "clock_s": start_s, "aspect": aspect}
+        for start_s, aspect in ((1, Fraction(16, 15)), (7, Fraction(64, 45)))
+    )
+    widths = {round(frame.time): frame.width for frame in read_frames(spliced(tmp_path / "switch.ts", *halves))}
+    assert [widths[second] for second in (0, 4, 8)] == [768, 768, 1024]
+
+
 def test_a_picture_stored_sideways_is_turned_upright(tmp_path):
     image = next(read_frames(write(tmp_path / "a.mp4", part=(0, 1), turned=True))).image()
     assert image.shape == (96, 160, 3)
@@ -126,6 +137,26 @@ def test_a_file_cut_short_gives_what_it_holds_and_says_so(tmp_path):
     assert 4 < last_s < 7
     assert media.unread_s == pytest.approx(10 - last_s, abs=0.5)
     assert any("ends at" in cause for cause in media.damage)
+
+
+def test_damaged_packets_are_skipped_and_noted(tmp_path):
+    with av.open(write(tmp_path / "a.mkv", tracks=(AC3,))) as whole, av.open(tmp_path / "b.mkv", "w") as damaged:
+        streams = [damaged.add_stream_from_template(stream) for stream in whole.streams]
+        for packet in (packet for packet in whole.demux() if packet.size):
+            if packet.stream.type == "audio" and 3 < packet.pts * packet.time_base < 4:
+                packet.update(bytes(packet.size))
+            packet.stream = streams[packet.stream.index]
+            damaged.mux(packet)
+    with Media(tmp_path / "b.mkv") as media, decoded_sound(media):
+        assert media.damage == {"some sound could not be decoded"}
+    assert beep_s(tmp_path / "b.mkv") == pytest.approx(MARK_S, abs=0.1)
+
+
+def test_a_file_that_has_lost_its_index_is_refused_with_the_cause(tmp_path):
+    path = write(tmp_path / "a.mp4")
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 6 // 10])
+    with pytest.raises(InputError, match="index is missing"):
+        Media(path)
 
 
 @pytest.mark.parametrize(("content", "cause"), [(b"", "empty"), (b"some notes\n" * 99, "not a video")])
