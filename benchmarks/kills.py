@@ -5,12 +5,15 @@ python benchmarks/kills.py VIDEOS [--kills 30]
 
 import argparse
 import random
+import re
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+
+from castlist.report.page import SUMMARIES_FILE
 
 
 def run(videos: Path, out: Path, limit_s: float | None = None) -> None:
@@ -20,8 +23,10 @@ def run(videos: Path, out: Path, limit_s: float | None = None) -> None:
 
 
 def visible_files(out: Path) -> dict[Path, bytes]:
+    """All but the caches, and the page's mark of when the results were written."""
     paths = (path for path in out.rglob("*") if path.is_file() and ".castlist" not in path.parts)
-    return {path.relative_to(out): path.read_bytes() for path in paths}
+    kept = (path for path in paths if path != out / SUMMARIES_FILE)
+    return {path.relative_to(out): re.sub(rb'"edition":"[^"]*"', b"", path.read_bytes()) for path in kept}
 
 
 def main() -> None:
@@ -31,10 +36,10 @@ def main() -> None:
     arguments, chance, same = parser.parse_args(), random.Random(0), 0
     with tempfile.TemporaryDirectory() as scratch:
         start = time.perf_counter()
-        run(arguments.videos, Path(scratch, "clean"))
-        whole_s, clean = time.perf_counter() - start, visible_files(Path(scratch, "clean"))
+        run(arguments.videos, out := Path(scratch, "clean", "out"))  # the report shows the folder's name
+        whole_s, clean = time.perf_counter() - start, visible_files(out)
         for trial in range(arguments.kills):
-            out, moment_s = Path(scratch, f"{trial:05}"), chance.uniform(0, whole_s)
+            out, moment_s = Path(scratch, str(trial), "out"), chance.uniform(0, whole_s)
             run(arguments.videos, out, moment_s)
             run(arguments.videos, out)
             found = visible_files(out)

@@ -69,6 +69,8 @@ def read_result(path: Path) -> Result:
     people = result.people_by_id()
     if unknown := {part.person for part in (*result.turns, *result.faces, *result.appearances)} - people.keys():
         raise InputError(f"{path} does not list the person {min(unknown)!r}; run castlist on that video again")
+    if any(part.span.duration < 0 for part in (*result.turns, *result.faces, *result.shots)):
+        raise InputError(f"{path} has a span that ends before it starts; run castlist on that video again")
     return result
 
 

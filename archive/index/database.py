@@ -12,7 +12,6 @@ from typing import TypeVar
 import msgspec
 
 from ...formats.result_file import no_results, result_stamps
-from ...records import InputError
 from ..folder import PRIVATE, make_folder
 
 log = logging.getLogger(__name__)
@@ -75,7 +74,7 @@ def with_index(out: Path, work: Callable[[Database], Outcome]) -> Outcome:
         file.with_name(f"{file.name}-journal").unlink(missing_ok=True)
         return _work_on(file, work)
     except sqlite3.OperationalError as error:
-        raise InputError(f"The index {file} cannot be used ({error}); check the disk, or delete that file.") from error
+        raise OSError(f"The index {file} cannot be used ({error}); check the disk, or delete that file.") from error
 
 
 def _without_writing(file: Path, work: Callable[[Database], Outcome]) -> Outcome:

@@ -1,4 +1,8 @@
+import resource
+import subprocess
+import sys
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -191,3 +195,15 @@ def test_a_row_without_a_video_is_not_taken_for_all(tmp_path):
     (tmp_path / "c.csv").write_text("video,at,speaker\nmon,1,A\n,2,B\n")
     with pytest.raises(InputError, match="line 3: a time needs a video"):
         read_corrections(tmp_path / "c.csv")
+
+
+def test_a_disk_that_takes_no_more_loses_no_correction(out, correct):
+    correct("mon", "--at", 15, "--speaker", "Bob Ray")
+    before = (out / "corrections.csv").read_bytes()
+    command = [sys.executable, "-P", "-m", "castlist.cli", "correct", out, "tue", "--at", "25", "--speaker", "Cy Diaz"]
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (len(before), len(before)))
+    refused = subprocess.run(command, preexec_fn=limit, capture_output=True, text=True, check=False)
+    assert (refused.returncode, "Traceback" in refused.stderr) == (1, False)
+    assert (out / "corrections.csv").read_bytes() == before
+    correct("tue", "--at", 25, "--speaker", "Cy Diaz")
+    assert speakers(out, "tue") == ["Bob Ray", "Ann Lee", "Cy Diaz"]

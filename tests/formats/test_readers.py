@@ -1,11 +1,13 @@
 import gzip
 
+import msgspec
 import pytest
 
 from castlist.evaluation import evaluate
 from castlist.formats.aliases import read_aliases
 from castlist.formats.annotation_files import read_annotations
 from castlist.formats.annotations import is_named
+from castlist.formats.result_file import read_result
 from castlist.formats.video_ids import match_videos
 from castlist.formats.viper import read_idx
 from castlist.records import InputError
@@ -164,6 +166,12 @@ def test_xml_expands_no_entity_and_opens_no_other_file(tmp_path, doctype, place)
 def test_a_damaged_file_is_used_or_refused_with_a_message(first):
     for seed in range(first, first + 500):
         trial(seed)
+
+
+def test_a_result_whose_times_run_backwards_is_refused(tmp_path):
+    data = msgspec.json.encode(result(speaking=[(9, 2, "Ann Lee")], cuts=(0, 9)))
+    with pytest.raises(InputError, match="ends before it starts"):
+        read_result(write(tmp_path, "result.json", data))
 
 
 def test_files_of_one_name_in_two_folders_are_two_videos(tmp_path):
