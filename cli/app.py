@@ -1,5 +1,6 @@
 """The `castlist` command. Each sub-command imports what it needs only when it runs, so that `--help` is instant."""
 
+import io
 import signal
 import sys
 from collections.abc import Sequence
@@ -50,6 +51,8 @@ def _castlist(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal may lack the letters of a name
     show_log()
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

@@ -26,6 +26,9 @@ _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _DECIMAL = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
 _NUMBER = re.compile(rf"[+-]?{_DECIMAL}(?:[eE][+-]?\d+)?")
+# Digits in groups, where that cannot be misread: with blanks, or with another sign for the decimals.
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:( )\d{3}(?: \d{3})*(?:[.,]\d+)?|(?:(,)\d{3})+\.\d+|(?:(\.)\d{3})+,\d+)")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _CLOCK = re.compile(r"(?:(\d{1,3}):([0-5]?\d)|(\d{1,4})):([0-5]?\d(?:[.,]\d+)?)")
 
 
@@ -52,8 +55,10 @@ class Place:
         raise self.error(f"{what} is {text[:40]!r}; write a whole number")
 
     def parse_seconds(self, text: str, what: str) -> float:
-        """A time written as `83.5`, `83,5`, `83.5 s`, `1:23.5` or `0:01:23.5`."""
+        """A time written as `83.5`, `83,5`, `83.5 s`, `1,250.5`, `1:23.5` or `0:01:23.5`."""
         plain = text.strip().removesuffix("s").rstrip()
+        if grouped := _GROUPED.fullmatch(plain):
+            plain = plain.replace("".join(grouped.groups("")), "")
         if clock := _CLOCK.fullmatch(plain):
             hours, minutes, lone_minutes, seconds = clock.groups()
             value = 3600 * int(hours or 0) + 60 * int(minutes or lone_minutes) + self.parse_number(seconds, what)
@@ -185,6 +190,9 @@ def read_table(
                 f"{len(cells)} cells under {len(header)} headings; put quotes around a cell that holds {separator!r}"
             )
         by_column = {column: _unguarded(cell) for column, cell in zip(columns, cells, strict=False) if column}
+        for column, cell in by_column.items():
+            if _CONTROL.search(cell):
+                raise Place(path, number).error(f"the {column} holds a control character; type it again")
         if any(by_column.values()) and cells != header:
             records.append(Record(path, number, dict.fromkeys(filter(None, columns), "") | by_column, decimal_comma))
     return records

@@ -114,6 +114,12 @@ def test_a_table_as_people_type_and_save_it(tmp_path, text):
     assert rows(expected)[1] == (4, 65.25, "speaker", "Roux, Paul", "other", "")
 
 
+@pytest.mark.parametrize("time", ["1,250.5", "1.250,5", "1 250,5", "1\u202f250.5"])
+def test_a_time_with_a_thousands_separator(tmp_path, time):
+    (label,) = read_annotations(write(tmp_path, "a.csv", f'name,start,end\nAnn,1,"{time}"')).labels
+    assert label.span.end == 1250.5
+
+
 @pytest.mark.parametrize("name", LINE_FORMATS)
 def test_windows_text_and_gzip_read_the_same(tmp_path, name):
     windows = b"\xef\xbb\xbf" + SAMPLES[name].replace(b"\n", b" \r\n\r\n")
@@ -133,6 +139,7 @@ def test_windows_text_and_gzip_read_the_same(tmp_path, name):
         ("a.csv", "name,start,end".encode("utf-16"), "line 1: this is not UTF-8"),
         ("a.csv", "name,start,end\nAnn,1,5,4", "line 2: 4 cells under 3 headings"),
         ("a.csv", 'name,start,end\nAnn,"1,200","1,300"', "line 2: the start is '1,200'; write 1200 or 1.200"),
+        ("a.csv", "name,start,end\nAnn\0,1,4", "line 2: the name holds a control character"),
         ("a.csv", "name,start,end\nAnn,,4", "line 2: the start is empty"),
         ("a.csv", 'name,start,end\n"Ann,1,4\nBob,4,5', "line 2: the row cannot be split"),
         ("a.csv", "name,start,end\nAnn,00:00:01:12,4", "line 2: the start is '00:00:01:12'"),

@@ -76,15 +76,17 @@ def videos(tmp_path):
 
 def test_unusual_files_are_done_and_a_bad_one_gets_one_line(videos):
     write(videos / "one frame.mp4", part=(0, 0.04), tracks=())
-    write(videos / "portrait.mp4", part=(0, 1), size=(240, 426))
+    write(videos / "portrait é.mp4", part=(0, 1), size=(240, 426))
     write(videos / "4k.mp4", part=(0, 1), size=(3840, 2160), fps=Fraction(3))
     write(videos / "tone.wav", part=(0, 3), codec=None, tracks=(Track("pcm_s16le", tone=True),))
     (videos / "empty.mp4").touch()
-    done = subprocess.run([*COMMAND, "run", videos, "-o", videos / "out"], capture_output=True, text=True, check=False)
+    command, ascii_only = [*COMMAND, "run", videos, "-o", videos / "out"], os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run(command, capture_output=True, text=True, check=False, env=ascii_only)
+    assert "Traceback" not in done.stderr
     assert done.returncode == 1
     assert [line for line in done.stderr.splitlines() if "empty" in line] == ["empty failed: the file is empty"]
     results = load(videos / "out")
-    assert list(results) == ["4k", "a", "b", "one frame", "portrait", "tone"]
+    assert list(results) == ["4k", "a", "b", "one frame", "portrait é", "tone"]
     assert all(not result.people and not result.words for result in results.values())
     assert [shot.span.start for shot in results["a"].shots] == [0, 1]
     assert (results["b"].recording.has_sound, results["tone"].recording.has_picture) == (False, False)
