@@ -45,9 +45,12 @@ def transcribe(
         return turns[piece.turn].voice
 
     def hear(
-        windows: list[Window], language: str | None, done: Callable[[float], None] = lambda _: None
+        windows: list[Window], language: str | None, done: Callable[[float], None] = lambda _: done(1.0)
     ) -> tuple[dict[Piece, list[Word]], dict[str, list[Piece]]]:
-        """The words, and by language the pieces that were in a window of another."""
+        """The words, and by language the pieces that were in a window of another.
+
+        A second hearing also reports, or a long one would pass for a hang.
+        """
         found, strays = defaultdict(list), defaultdict(list)
         parted = [[list(passage) for _, passage in groupby(window, voice_of)] for window in windows]
         sounds = ([np.concatenate([sound.samples(p.span) for p in passage]) for passage in each] for each in parted)
