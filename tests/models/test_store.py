@@ -4,6 +4,7 @@ import threading
 import zipfile
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import huggingface_hub
 import pytest
@@ -171,9 +172,13 @@ def test_a_damaged_model_in_the_users_folder_fails_its_self_check(store, model):
 
 
 def test_devices(monkeypatch):
-    monkeypatch.setattr("castlist.models.device._gpu_count", lambda: 0)
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
     assert choose_devices("auto") == [Device()]
     with pytest.raises(InputError, match="finds 0 GPUs"):
         choose_devices("cuda")
-    monkeypatch.setattr("castlist.models.device._gpu_count", lambda: 2)
-    assert choose_devices("auto") == [Device("cuda:0", through_torch=True), *choose_devices("cuda:1")]
+    monkeypatch.setattr("ctypes.util.find_library", lambda _: "libcuda.so")
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    monkeypatch.setattr("torch.cuda.device_count", lambda: 2)
+    monkeypatch.setattr("torch.cuda.get_device_properties", lambda _: SimpleNamespace(total_memory=8 << 30))
+    first = Device("cuda:0", through_torch=True, half=True, memory_bytes=8 << 30)
+    assert choose_devices("auto") == [first, *choose_devices("cuda:1")]

@@ -121,14 +121,14 @@ class Clockwork:
 
     def transcribe(self, windows, language):
         skips, self.skips = self.skips, None
-        for times in windows:
+        for times in map(np.concatenate, windows):
             marks = [
                 i
                 for i in np.flatnonzero(np.round(times * RATE) % (RATE / 2) == RATE / 4)
                 if not (skips and skips.contains(times[i]))
             ]
             yield Heard(
-                [Word(Span(i / RATE - 0.02, i / RATE + 0.02), f"{times[i]:.2f}") for i in marks], language or "fr"
+                [Word(Span(i / RATE - 0.02, i / RATE + 0.02), f"{times[i]:.2f}") for i in marks], language or "fr", {}
             )
 
 
