@@ -1,12 +1,15 @@
 """Packs speech into Whisper's 30-second windows, and maps times in a window back to the programme."""
 
+import math
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from ..models.whisper import WINDOW_S
 from ..records import Span, Turn, Word
-from ..records.spans import SpanIndex
+from ..records.spans import SpanIndex, merged
 from .speech import Speech
 
 MARGIN_S = 0.2  # of the pause on either side is kept, since the detector clips soft onsets and endings
@@ -16,6 +19,7 @@ MAX_WORD_S = 1.5
 HEAD_S, TAIL_S = 5.0, 6.0  # a greeting with a name takes a sentence; a hand-over or sign-off a little more
 SLACK_S = 1.5  # either way, to cut at a pause
 MIN_OMITTED_S = 4.0
+MAX_INTERRUPTION_S = 2.5  # too short to hand over and back
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +51,9 @@ def cut_pieces(turns: Sequence[Turn], speech: Speech) -> list[Piece]:
 
 def needed_pieces(pieces: Sequence[Piece], turns: Sequence[Turn], speech: Speech) -> list[Piece]:
     """Of long turns, only the ends, where people introduce, thank and sign off. They also sample the speaker."""
-    needed = []
+    needed, spells = [], _spells(turns)
     for piece in pieces:
-        turn, span = turns[piece.turn].span, piece.span
+        turn, span = spells[piece.turn], piece.span
         middle = Span(turn.start + HEAD_S, turn.end - TAIL_S)
         if middle.duration < MIN_OMITTED_S or not span.overlap(middle):
             needed.append(piece)
@@ -63,6 +67,15 @@ def needed_pieces(pieces: Sequence[Piece], turns: Sequence[Turn], speech: Speech
             start = span.start if is_close else speech.quietest(Span(middle.end - SLACK_S, middle.end + SLACK_S / 2))
             needed.append(replace(piece, span=Span(start, span.end)))
     return needed
+
+
+def _spells(turns: Sequence[Turn]) -> list[Span]:
+    """For each turn, the span in which its voice holds the floor, through pauses and others' interjections."""
+    by_voice: dict[str, list[Span]] = defaultdict(list)
+    for turn in turns:
+        by_voice[turn.voice].append(turn.span)
+    held = {voice: merged(spans, MAX_INTERRUPTION_S) for voice, spans in by_voice.items()}
+    return [held[turn.voice][bisect_right(held[turn.voice], Span(turn.span.start, math.inf)) - 1] for turn in turns]
 
 
 def _short(span: Span, speech: Speech) -> Iterator[Span]:

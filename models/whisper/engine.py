@@ -13,11 +13,12 @@ from torch import Tensor
 from ...records import Floats
 from ..device import Device, cpu_has_bfloat16
 from .network import DecoderState, WhisperNetwork
-from .requests import Decoded, Request
+from .requests import Decoded, Request, loop_start
 from .weights import Weights
 
 BEAMS = 2
 """A second beam recovers from one wrong turn, which is how most misheard names begin, for little more time."""
+_LOOP_CHECK_STEPS = 8
 _MAX_POSITIONS = 232  # the longest prompt and text
 
 
@@ -108,13 +109,20 @@ class Engine:
             taken = map(_Step, parents.tolist(), latest.tolist(), chances.tolist(), aligning)
             for window, step in zip(active, taken, strict=True):
                 steps[window].append(step)
-            going = [steps[w][-1].tokens[0] != self._end and len(steps[w]) <= requests[w].max_tokens for w in active]
+            going = [self._goes_on(steps[window], requests[window]) for window in active]
             if not all(going):
                 rows = _compacted(going)
                 state.keep(rows)
                 active, latest, totals = [active[row] for row in rows], latest[rows], totals[rows]
         silences = first_logits.softmax(-1)[:, self._no_speech].tolist()
         return list(map(_best_path, steps, requests, sizes, silences))
+
+    def _goes_on(self, steps: list[_Step], request: Request) -> bool:
+        if len(steps) % _LOOP_CHECK_STEPS == 0:
+            tokens = [step.tokens[beam] for step, beam in _leading_path(steps)]
+            if loop_start(tokens[:-1]) is not None:
+                return False
+        return steps[-1].tokens[0] != self._end and len(steps) <= request.max_tokens
 
     def _extend(self, logits: Tensor, totals: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """The next beams, best first: their parents, their tokens, those tokens' probabilities, and their totals."""
@@ -137,16 +145,22 @@ class Engine:
         return torch.tensor(values, dtype=torch.int64, device=self._network.device)
 
 
-def _best_path(steps: list[_Step], request: Request, sizes: Tensor, no_speech: float) -> Decoded:
-    beam, tokens, probabilities, attentions = 0, [], [], []
+def _leading_path(steps: list[_Step]) -> list[tuple[_Step, int]]:
+    """Each step, with its beam that the leading one descends from."""
+    beam, path = 0, []
     for step in reversed(steps):
-        tokens.append(step.tokens[beam])
-        probabilities.append(step.probabilities[beam])
+        path.append((step, beam))
         beam = step.parents[beam]
-        attentions.append(step.attentions[beam])
-    by_step = (torch.stack(attentions[::-1])[..., : len(sizes)] / sizes).repeat_interleave(sizes.long(), -1)
+    return path[::-1]
+
+
+def _best_path(steps: list[_Step], request: Request, sizes: Tensor, no_speech: float) -> Decoded:
+    path = _leading_path(steps)
+    attentions = torch.stack([step.attentions[step.parents[beam]] for step, beam in path])
+    by_step = (attentions[..., : len(sizes)] / sizes).repeat_interleave(sizes.long(), -1)
     edges = _token_starts(by_step[..., : request.steps])
-    return Decoded(tokens[:0:-1], probabilities[:0:-1], edges, no_speech)  # without the last token, which ends the text
+    tokens = [step.tokens[beam] for step, beam in path[:-1]]  # the last one ends the text
+    return Decoded(tokens, [step.probabilities[beam] for step, beam in path[:-1]], edges, no_speech)
 
 
 def _compacted(going: list[bool]) -> list[int]:

@@ -3,7 +3,6 @@
 import json
 import math
 import platform
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, chain, islice
@@ -24,7 +23,7 @@ from ..device import Device
 from ..spectra import SAMPLE_RATE
 from ..store import ModelStore
 from .languages import Languages
-from .requests import STEP_S, Decoded, Request
+from .requests import STEP_S, Decoded, Request, loop_start
 
 if TYPE_CHECKING:
     from .engine import Engine, Started
@@ -37,8 +36,6 @@ MIN_PADDING_S = 3
 INVENTED_NO_SPEECH = 0.6
 INVENTED_TOKEN_PROBABILITY = 0.37
 _SPACED_MARKS = ("?", "!", ":", ";", "%", "»", "...")  # French sets these apart from their word
-# One phrase four times running, over a dozen tokens or more, is the decoder stuck in a loop.
-_LOOP = re.compile(r"(.{3,40}?)\1{3,}|(.{1,2}?)\2{7,}", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,8 +134,7 @@ def _is_invented(decoded: Decoded) -> bool:
 
 
 def _words(writer: Tokenizer, decoded: Decoded) -> list[Word]:
-    loop = _LOOP.search("".join(map(chr, decoded.tokens)))
-    tokens = decoded.tokens[: loop.start()] if loop else decoded.tokens
+    tokens = decoded.tokens[: loop_start(decoded.tokens)]
     spaced = len(writer.decode(tokens).split()) > len(tokens) / 10  # Chinese, Japanese and Thai are written without
     times = [max(0.0, edge * STEP_S - LEAD_S) for edge in decoded.edges]
     groups: list[tuple[str, int, int]] = []

@@ -7,7 +7,9 @@ from threading import Lock
 from typing import cast
 
 import av
+import cv2
 import numpy as np
+from av.video.plane import VideoPlane
 from av.video.reformatter import VideoReformatter
 
 from ...records.images import Image
@@ -20,6 +22,19 @@ MIN_FRAME_STEP_S = 1 / 32
 MAX_THUMBNAIL_SIDE = 160
 
 
+def _shrunk(frame: av.VideoFrame, size: tuple[int, int]) -> av.VideoFrame:
+    """Down to half the size, OpenCV's interpolation needs no filter, and is several times as fast as FFmpeg's."""
+
+    def pixels(plane: VideoPlane) -> Image:
+        return np.frombuffer(cast(bytes, plane), np.uint8).reshape(plane.height, -1)[:, : plane.width]
+
+    small = av.VideoFrame(*size, frame.format.name)
+    small.colorspace, small.color_range = frame.colorspace, frame.color_range
+    for source, target in zip(frame.planes, small.planes, strict=True):
+        cv2.resize(pixels(source), (target.width, target.height), pixels(target))
+    return small
+
+
 class _Scaler:
     """Keeps FFmpeg's set-up for each size. Threads take turns with it."""
 
@@ -28,6 +43,11 @@ class _Scaler:
         self._reformatters: defaultdict[tuple[int, int], VideoReformatter] = defaultdict(VideoReformatter)
 
     def scaled(self, frame: av.VideoFrame, size: tuple[int, int]) -> Image:
+        if frame.format.name == "yuv420p" and all(
+            side % 2 == 0 and side < stored <= 2 * side
+            for side, stored in zip(size, (frame.width, frame.height), strict=True)
+        ):
+            frame = _shrunk(frame, size)
         method = "FAST_BILINEAR" if max(size) <= MAX_THUMBNAIL_SIDE else "AREA"
         scaled = self._reformatters[size].reformat(frame, *size, "bgr24", interpolation=method, threads=1)
         return cast(Image, scaled.to_ndarray())

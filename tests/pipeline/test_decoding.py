@@ -103,6 +103,12 @@ def test_a_change_between_wide_and_narrow_pictures_is_followed(tmp_path, codec):
     assert [widths[second] for second in (0, 4, 8)] == [768, 768, 1024]
 
 
+@pytest.mark.parametrize("long_side", [100, 160, 200, 250, 320])
+def test_a_picture_keeps_its_colours_at_every_size(tmp_path, long_side):
+    image = next(read_frames(write(tmp_path / "a.mp4", part=(0, 1), size=(300, 180)))).image(long_side)
+    assert [*image[5, 5], *image[-1, -1]] == pytest.approx([0, 0, 220, 60, 60, 60], abs=5)
+
+
 def test_a_picture_stored_sideways_is_turned_upright(tmp_path):
     image = next(read_frames(write(tmp_path / "a.mp4", part=(0, 1), turned=True))).image()
     assert image.shape == (96, 160, 3)

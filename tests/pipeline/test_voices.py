@@ -113,6 +113,13 @@ def test_the_needed_transcript_has_short_turns_whole_and_the_ends_of_long_ones()
     assert (head.duration, tail.duration) == pytest.approx((5, 6), abs=1.8)
 
 
+def test_an_interjection_is_heard_but_does_not_end_a_long_turn():
+    script = Script((0, 20, 0), (20.5, 21.5, 1), (22, 40, 0))
+    turns = [Turn(span, f"v{speaker}") for span, speaker in script.parts]
+    needed = needed_pieces(cut_pieces(turns, script.speech), turns, script.speech)
+    assert [piece.span.middle for piece in needed] == pytest.approx([2.5, 21, 37], abs=1)
+
+
 class Clockwork:
     """A recogniser that hears the programme's time at each half second, but at first skips a span as Whisper can."""
 
