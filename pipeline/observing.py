@@ -1,5 +1,6 @@
 """Decodes one stream of one video, and saves the stages that are missing for it."""
 
+import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -29,6 +30,7 @@ from .words import Transcript, transcribe
 
 SPARE_CORE = "spare core"
 """What a worker is told when another has run out of jobs."""
+_REPORT_STEP_S = 0.25
 _VOICES_SHARE = 0.2  # of the sound lane's time
 
 
@@ -51,8 +53,13 @@ class Outcome:
 
 def observe(job: Job, toolkit: Toolkit, options: Options, done: Callable[[float], None], spare_core: Flag) -> Outcome:
     """`done` is told, now and then, the share of the job that is finished. `spare_core` is never cleared."""
+    due_s = 0.0
 
     def advance(share: float) -> None:
+        nonlocal due_s
+        if time.monotonic() < due_s:
+            return
+        due_s = time.monotonic() + _REPORT_STEP_S
         if job.path.stat().st_size != job.size:  # found at once, since such a file can be hours long
             raise still_written()
         done(share)

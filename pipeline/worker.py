@@ -6,7 +6,6 @@ A file that crashes or hangs a decoder takes only this process with it. Messages
 import os
 import pickle
 import sys
-import time
 from queue import SimpleQueue
 from threading import Event as Flag
 from threading import Thread
@@ -15,8 +14,6 @@ from typing import Any
 import cv2
 
 from .observing import SPARE_CORE, observe
-
-_REPORT_STEP_S = 0.25
 
 
 def serve() -> None:
@@ -30,13 +27,9 @@ def serve() -> None:
     cv2.setNumThreads(toolkit.device.threads)
     if toolkit.device.threads > 1:
         spare_core.set()
-    reported_s = 0.0
 
     def report(share: float) -> None:
-        nonlocal reported_s
-        if time.monotonic() - reported_s >= _REPORT_STEP_S:
-            reported_s = time.monotonic()
-            pickle.dump(float(share), replies)
+        pickle.dump(float(share), replies)
 
     while True:
         pickle.dump(observe(orders.get(), toolkit, options, report, spare_core), replies)
