@@ -14,7 +14,7 @@ from .hearing import Hearing, hear
 from .weighing import MAX_PROBABILITY, MIN_PROBABILITY, Ledger
 
 OWN_NAME_SHARE = 0.04
-"""Of all mentions, those that are the speaker's own name. One that reads as less likely speaks against it."""
+"""An estimate of the mentions that are the speaker's own name. One that reads as less likely speaks against it."""
 MIN_OWN_NAME_RATIO = 0.1
 """Words get into the wrong turn, relatives share a name, and some people do speak of themselves by name."""
 
