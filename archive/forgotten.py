@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..records import Result, Span
 from ..records.files import write_whole
-from ..records.spans import SpanIndex
+from ..records.geometry import SpanIndex
 from .folder import PRIVATE
 from .revising import Draft
 from .revising.draft import key_of_name

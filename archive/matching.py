@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 
 from ..records import Floats
-from ..records.sounds import plain_spelling
+from ..records.names.phonetics import plain_spelling
 from .profiles import Print, Profile
 
 Side = Literal["face", "voice"]

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..records import Calibration, Embeddings, Floats, Person, Result
-from ..records.spans import SpanIndex
-from ..records.summing import Part
+from ..records.geometry import SpanIndex
+from ..records.people import Part
 from .traits import Traits
 
 DIRECT_SOURCES = "correction", "caption", "speech"

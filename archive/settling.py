@@ -11,7 +11,7 @@ import msgspec
 from ..formats.name_list import read_name_list
 from ..records import InputError, Result
 from ..records.corrections import Correction
-from ..records.name_list import NameList
+from ..records.names.name_list import NameList
 from .conclusions import VideoFiles
 from .corrections import CORRECTIONS_FILE, Corrections, load_corrections, name_keys_in
 from .folder import locked

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ..records import ROLES, Result, SpeakerTurn
-from ..records.spans import SpanIndex
+from ..records.geometry import SpanIndex
 
 Row = tuple[str | float | bool | None, ...]
 

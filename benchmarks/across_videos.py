@@ -22,7 +22,7 @@ from scipy.signal import oaconvolve
 
 from castlist.archive import load
 from castlist.evaluation import Settings, evaluate
-from castlist.formats.annotation_files import read_annotations
+from castlist.formats.annotations.files import read_annotations
 from castlist.pipeline import run
 from castlist.records import Span, name_key
 from demo.staging import read_sound

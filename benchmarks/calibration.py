@@ -17,9 +17,9 @@ from sklearn.linear_model import LogisticRegression
 from castlist.archive.provenance import all_provenances
 from castlist.evaluation import Settings, evaluate
 from castlist.pipeline import run
-from castlist.pipeline.assembling import load_cues
+from castlist.pipeline.cues import load_cues
 from castlist.records import Calibration, Embeddings, FaceTrack, Floats, Likeness, Turn
-from castlist.records.likeness import distances
+from castlist.records.similarity import distances
 
 
 def longest(likeness: Likeness | None, parts: tuple[Turn, ...] | tuple[FaceTrack, ...]) -> Floats | None:

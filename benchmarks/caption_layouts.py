@@ -16,10 +16,10 @@ from faker import Faker
 from matplotlib import font_manager
 from PIL import Image
 
-from castlist.models.caption_model import WEIGHTS, CaptionModel
+from castlist.models.ocr.caption_model import WEIGHTS, CaptionModel
 from castlist.pipeline.decoding.pictures import read_frames
 from castlist.records import Caption, Span, tidy_name
-from castlist.records.names import bare_name
+from castlist.records.names.keys import bare_name
 from castlist.training.captions.corpora import HELD_OUT_FOLD, read_screen_text
 
 SCENE_S = 4.0

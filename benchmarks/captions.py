@@ -13,19 +13,19 @@ import numpy as np
 import typer
 
 from castlist.formats.text import read_rows
-from castlist.models import catalogue
-from castlist.models.caption_model import WEIGHTS, CaptionModel
-from castlist.models.device import Device
-from castlist.models.network import load_network
-from castlist.models.ocr import LineDetector, LineReader
-from castlist.models.store import ModelStore
-from castlist.pipeline.captions import TextFollower, find_captions
+from castlist.models.ocr.caption_model import WEIGHTS, CaptionModel
+from castlist.models.ocr.ppocr import LineDetector, LineReader
+from castlist.models.runtime.device import Device
+from castlist.models.runtime.network import load_network
+from castlist.models.store import registry
+from castlist.models.store.model_store import ModelStore
+from castlist.pipeline.decoding.frames import Frame, scaled_size
 from castlist.pipeline.decoding.pictures import read_frames
-from castlist.pipeline.frames import Frame, scaled_size
+from castlist.pipeline.ocr import TextFollower, find_captions
 from castlist.records import Box, Caption, Span, name_key
 from castlist.records.captions import TextLine
-from castlist.records.images import Image
-from castlist.records.names import bare_name
+from castlist.records.names.keys import bare_name
+from castlist.records.pictures import Image
 from castlist.training.captions.corpora import CAPTION_MARK, HELD_OUT_FOLD, read_screen_text, third_eye_lines
 
 STILL_S = 3.0
@@ -54,8 +54,8 @@ class CaptionReader:
     def __init__(self, model: CaptionModel) -> None:
         cv2.setNumThreads(1)
         store, device = ModelStore(), Device()
-        self.detector = LineDetector(load_network(store.path(catalogue.TEXT_DETECTOR), device))
-        self.reader = LineReader(load_network(store.path(catalogue.TEXT_READER), device))
+        self.detector = LineDetector(load_network(store.path(registry.TEXT_DETECTOR), device))
+        self.reader = LineReader(load_network(store.path(registry.TEXT_READER), device))
         self.model = model
         self.cpu_s = self.video_s = 0.0
 

@@ -27,11 +27,11 @@ from castlist.archive.settling import save_conclusion, settle
 from castlist.archive.stages import key_of, save_packed
 from castlist.archive.traits import Traits, layout_of
 from castlist.formats.result_file import RESULT_FILE
-from castlist.models.face_embedding import SFACE
-from castlist.models.voice_embedding import CAMPP
+from castlist.models.face.embedding import SFACE
+from castlist.models.voice.embedding import CAMPP
 from castlist.records import ROLES, Caption, Embeddings, Evidence, Recording, Result, SeenFace, Span, SpeakerTurn
-from castlist.records.likeness import unit
-from castlist.records.summing import appearances_of, person_of
+from castlist.records.people import appearances_of, person_of
+from castlist.records.similarity import unit
 from tests import builders
 
 HOUR_S, SHOTS, TURNS, WORDS_PER_TURN = 3600, 400, 200, 45

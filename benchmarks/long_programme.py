@@ -17,8 +17,8 @@ from faker import Faker
 from PIL import Image, ImageOps
 from scipy.signal import resample_poly
 
-from castlist.formats.annotations import Label
-from castlist.formats.repere import repere_text
+from castlist.formats.annotations.labels import Label
+from castlist.formats.annotations.repere import repere_text
 from castlist.records import Span
 from demo.staging import SAMPLE_RATE, SIZE, Show, headline, lower_third, read_sound, still, ticker
 

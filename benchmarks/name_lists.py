@@ -15,16 +15,16 @@ from random import Random
 
 from castlist.formats.name_list import read_name_list
 from castlist.formats.text import csv_text
-from castlist.fusion.spelling import listed_as_heard, listed_as_read, respell
-from castlist.fusion.spoken import attribute
-from castlist.models.spoken import AttributionModel, NameTagger
+from castlist.fusion.names.attribution import attribute
+from castlist.fusion.names.spelling import listed_as_heard, listed_as_read, respell
+from castlist.models.mentions import AttributionModel, NameTagger
 from castlist.records import name_key, tidy_name
-from castlist.records.name_list import ListedPerson, NameList
-from castlist.records.names import bare_name
+from castlist.records.names.keys import bare_name
+from castlist.records.names.name_list import ListedPerson, NameList
 from castlist.training.degrade import misheard
-from castlist.training.spoken.name_stock import name_stock
-from castlist.training.spoken.scripts import untagged_script
-from castlist.training.spoken.staging import stage
+from castlist.training.mentions.name_stock import name_stock
+from castlist.training.mentions.scripts import untagged_script
+from castlist.training.mentions.staging import stage
 from castlist.training.transcripts import read_episodes
 
 LONG_LIST = 100_000

@@ -15,14 +15,14 @@ from pathlib import Path
 import numpy as np
 
 from castlist.evaluation import Settings, evaluate
-from castlist.formats.annotation_files import read_annotations
-from castlist.formats.annotations import Annotations
+from castlist.formats.annotations.files import read_annotations
+from castlist.formats.annotations.labels import Annotations
 from castlist.formats.cue_files import read_cues
-from castlist.fusion import Fusion, fuse
+from castlist.fusion import FusionConfig, fuse
 from castlist.models.propagation import PropagationModel
-from castlist.pipeline.concluding import load_fusion
+from castlist.pipeline.fusion_config import load_fusion
 from castlist.records import Cues, Result, Span, name_key
-from castlist.records.spans import SpanIndex
+from castlist.records.geometry import SpanIndex
 from castlist.training.propagation.recipe import fit, read_videos, without_face_times
 
 FOLDS = 4
@@ -46,7 +46,7 @@ class Benchmark:
     cues: list[Cues]
     reference: Annotations
 
-    def results(self, fusion: Fusion, held_out: dict[str, PropagationModel]) -> list[Result]:
+    def results(self, fusion: FusionConfig, held_out: dict[str, PropagationModel]) -> list[Result]:
         return [
             fuse(cues, replace(fusion, propagation=fusion.propagation and held_out.get(cues.video, fusion.propagation)))
             for cues in self.cues
@@ -65,7 +65,7 @@ def load(folder: Path) -> Benchmark:
     return Benchmark(folder.name, [cues for cues in read_cues(folder / "cues") if cues.video in annotated], reference)
 
 
-def held_out_models(benchmarks: Path, fusion: Fusion) -> dict[str, PropagationModel]:
+def held_out_models(benchmarks: Path, fusion: FusionConfig) -> dict[str, PropagationModel]:
     """For each video, a model that was fitted without it."""
     repere, france2 = (read_videos(benchmarks / name, fusion) for name in ("repere-dev", "france2"))
     models = {}

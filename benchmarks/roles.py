@@ -18,9 +18,9 @@ from sklearn.metrics import recall_score
 
 from castlist.evaluation import evaluate
 from castlist.fusion.roles.inputs import examples_of
-from castlist.models.role_model import blank_network
-from castlist.models.role_network import EMBEDDING_FUSION, Examples, joined
-from castlist.models.role_words import WordTable
+from castlist.models.roles.embedding_fusion import EMBEDDING_FUSION, Examples, joined
+from castlist.models.roles.role_model import blank_network
+from castlist.models.roles.words import WordTable
 from castlist.records import ROLES
 from castlist.training.roles.fitting import CAUTIOUS, Lessons, Schedule, fit
 from castlist.training.roles.scoring import UNLABELLED, Answers, per_person, per_turn

@@ -19,17 +19,17 @@ from random import Random
 
 import numpy as np
 
-from castlist.fusion.spoken import attribute
-from castlist.fusion.spoken.matching import SAME_PERSON, name_likeness
-from castlist.models.spoken import AttributionModel, NameTagger
-from castlist.models.spoken.tagger import FIRST, FURTHER, OUTSIDE
-from castlist.models.spoken.tokens import joined
+from castlist.fusion.names.attribution import attribute
+from castlist.fusion.names.phonetic import SAME_PERSON, name_likeness
+from castlist.models.mentions import AttributionModel, NameTagger
+from castlist.models.mentions.tagger import FIRST, FURTHER, OUTSIDE
+from castlist.models.mentions.tokens import joined
 from castlist.records import name_key
-from castlist.records.name_list import NameList
-from castlist.training.spoken.recipe import read_scripts, train
-from castlist.training.spoken.scripts import Script
-from castlist.training.spoken.staging import Staged, repere_programmes, stage
-from castlist.training.spoken.tagging import varied
+from castlist.records.names.name_list import NameList
+from castlist.training.mentions.recipe import read_scripts, train
+from castlist.training.mentions.scripts import Script
+from castlist.training.mentions.staging import Staged, repere_programmes, stage
+from castlist.training.mentions.tagging import varied
 
 NETWORKS = ("cnn", "msnbc", "npr")
 PRECISION = 0.9
@@ -121,7 +121,7 @@ def print_calibration(found: Sequence[Guess]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--cache", type=Path, help="as for python -m castlist.training.spoken")
+    parser.add_argument("--cache", type=Path, help="as for python -m castlist.training.mentions")
     parser.add_argument("--networks", nargs="+", choices=NETWORKS, default=NETWORKS)
     arguments = parser.parse_args()
     rows: dict[str, list[list[float]]] = defaultdict(list)

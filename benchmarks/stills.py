@@ -8,10 +8,10 @@ import time
 from pathlib import Path
 
 from castlist.archive.provenance import all_provenances
-from castlist.pipeline.assembling import load_stage
+from castlist.pipeline.cues import load_stage
 from castlist.pipeline.decoding.pictures import read_frames
-from castlist.pipeline.shots import ShotFinder
-from castlist.pipeline.stills import StillTaker
+from castlist.pipeline.shots.detection import ShotFinder
+from castlist.pipeline.shots.stills import StillTaker
 from castlist.records.captions import TextLine
 
 

@@ -16,7 +16,7 @@ from rapidfuzz.distance import Levenshtein
 from scipy.io import wavfile
 from scipy.signal import lfilter
 
-from castlist.models.spectra import SAMPLE_RATE
+from castlist.models.voice.spectra import SAMPLE_RATE
 from castlist.pipeline import run
 from castlist.pipeline.decoding.media import Media
 from castlist.pipeline.decoding.sound import decoded_sound

@@ -9,18 +9,18 @@ from typing import Annotated
 import typer
 
 from ..records.errors import CastlistError
-from .correct import correct
-from .enroll import enroll
-from .evaluate import evaluate
-from .export import export
-from .forget import forget
-from .fuse import fuse
+from .commands.correct import correct
+from .commands.enroll import enroll
+from .commands.evaluate import evaluate
+from .commands.export import export
+from .commands.forget import forget
+from .commands.fuse import fuse
+from .commands.models import models
+from .commands.run import run
+from .commands.search import search
+from .commands.totals import totals
+from .commands.train import train
 from .messages import notify, show_log
-from .models import models
-from .run import run
-from .search import search
-from .totals import totals
-from .train import train
 
 WRONG_CALL = 2
 

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from ..evaluation import Evaluation
-from ..evaluation.bootstrap import LEVEL
+from ..evaluation.metrics.bootstrap import LEVEL
 
 _TITLES = {
     **{

@@ -1,6 +1,6 @@
 """What a reader of the scores must know: what helped the system, and what looks amiss in the inputs."""
 
-from ..formats.annotations import Annotations
+from ..formats.annotations.labels import Annotations
 from ..records import Result
 from .sides import Given
 from .timeline import by_video

@@ -5,24 +5,24 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from ..formats.aliases import read_aliases
-from ..formats.annotations import Annotations, Modality
-from ..formats.mediaeval import read_queries
-from ..formats.nist import read_frames, read_video_list
+from ..formats.annotations.aliases import read_aliases
+from ..formats.annotations.labels import Annotations, Modality
+from ..formats.annotations.mediaeval import read_queries
+from ..formats.annotations.nist import read_frames, read_video_list
 from ..formats.video_ids import match_videos
 from ..records import InputError, name_key
-from .bootstrap import scores
 from .conditions import aids, some, warnings
-from .eger import eger
+from .metrics.bootstrap import scores
+from .metrics.eger import eger
+from .metrics.retrieval import ALL_VIDEOS, evidence_weighted, mean_average_precision
+from .metrics.roles import role_scores
+from .metrics.speech import diarization_error, speaking_time
+from .metrics.tally import Tally
 from .names import Names
 from .outcome import Evaluation
-from .retrieval import ALL_VIDEOS, evidence_weighted, mean_average_precision
-from .roles import role_scores
 from .settings import Settings
 from .shots import on_reference_shots
 from .sides import FilePath, Hypothesis, Reference, load_hypothesis, load_reference
-from .speech import diarization_error, speaking_time
-from .tally import Tally
 from .timeline import timelines
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from ..formats.annotations import Annotations, is_named
+from ..formats.annotations.labels import Annotations, is_named
 from ..formats.result_labels import mediaeval_name
 from ..records import name_key
 

@@ -9,12 +9,12 @@ from typing import Any
 import pandas as pd
 
 from ..records import ROLES
-from ..records.spans import merged
-from .bootstrap import Score
+from ..records.geometry import merged
 from .conditions import describe
-from .roles import NO_ROLE, cell
+from .metrics.bootstrap import Score
+from .metrics.roles import NO_ROLE, cell
+from .metrics.tally import Tally
 from .settings import Settings
-from .tally import Tally
 
 _SAME_MISTAKE_GAP_S = 1.0
 """A mistake that goes on after a pause shorter than this is listed as one stretch."""

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from ..formats.annotations import Annotations, Label, ListedShot, ShotEvidence, ShotLabel
+from ..formats.annotations.labels import Annotations, Label, ListedShot, ShotEvidence, ShotLabel
 from ..records import Span
-from ..records.spans import SpanIndex
+from ..records.geometry import SpanIndex
 from .names import has_name
 from .timeline import Timeline, by_video
 

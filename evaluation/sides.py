@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
-from ..formats.annotation_files import HYPOTHESIS_READERS, REFERENCE_READERS, is_output_folder, read_annotations
-from ..formats.annotations import Annotations, suffix_of
+from ..formats.annotations.files import HYPOTHESIS_READERS, REFERENCE_READERS, is_output_folder, read_annotations
+from ..formats.annotations.labels import Annotations, suffix_of
 from ..formats.result_file import find_results, read_result
 from ..formats.result_labels import annotations_of
 from ..formats.video_ids import match_videos, unify_videos

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from typing import Protocol, TypeVar
 
-from ..formats.annotations import Annotations, KeyFrame, Label, Modality
+from ..formats.annotations.labels import Annotations, KeyFrame, Label, Modality
 from ..records import Span
-from ..records.spans import SpanIndex, merged
+from ..records.geometry import SpanIndex, merged
 from .settings import DEFAULT_STEP_S, Settings
 
 

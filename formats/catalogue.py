@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from ..records import Person, Result, SeenFace, Span, SpeakerTurn, name_key
-from ..records.name_list import NameList
-from ..records.spans import SpanIndex, covered_s, merged
-from ..records.summing import Part
+from ..records.geometry import SpanIndex, covered_s, merged
+from ..records.names.name_list import NameList
+from ..records.people import Part
 from ..records.timecodes import timecode_at
 from .name_list import read_name_list
 from .text import csv_text

@@ -23,8 +23,8 @@ from ..records import (
     name_key,
     tidy_name,
 )
-from ..records.names import bare_name
-from .nist import read_rttm
+from ..records.names.keys import bare_name
+from .annotations.nist import read_rttm
 from .text import Place, Row, read_lines, read_rows, read_table
 from .video_ids import match_videos
 

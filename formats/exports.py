@@ -7,12 +7,12 @@ from pathlib import Path
 
 from ..records import InputError, Result
 from ..records.files import write_whole
-from .annotations import token
+from .annotations.elan import eaf_text
+from .annotations.labels import token
+from .annotations.mediaeval import evidence_text, label_text
+from .annotations.nist import rttm_text
+from .annotations.repere import repere_text
 from .catalogue import COLUMNS, catalogue_text
-from .elan import eaf_text
-from .mediaeval import evidence_text, label_text
-from .nist import rttm_text
-from .repere import repere_text
 from .result_file import find_results, no_results, read_result
 from .result_labels import evidence_of, labels_of, shot_labels_of
 from .text import csv_text

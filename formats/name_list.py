@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..records import ROLES, InputError, Role, name_key, tidy_name
-from ..records.name_list import ListedPerson, NameList
+from ..records.names.name_list import ListedPerson, NameList
 from .role_labels import parse_role
 from .text import Place, Record, read_lines, read_table
 

@@ -6,8 +6,17 @@ from collections.abc import Iterable
 from functools import cache
 
 from ..records import Result, Span, name_key
-from ..records.spans import SpanIndex, merged
-from .annotations import MODALITIES, Annotations, Label, ListedShot, PersonRole, ShotEvidence, ShotLabel, covering
+from ..records.geometry import SpanIndex, merged
+from .annotations.labels import (
+    MODALITIES,
+    Annotations,
+    Label,
+    ListedShot,
+    PersonRole,
+    ShotEvidence,
+    ShotLabel,
+    covering,
+)
 
 _SAME_INSTANT_S = 0.001
 """Exports give milliseconds, so face tracks that are closer than this are one appearance."""

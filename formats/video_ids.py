@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from .annotations import token
+from .annotations.labels import token
 
 _MEDIA_SUFFIX = re.compile(r"\.(mp4|m4v|mkv|mov|avi|m?2?ts|mpe?g|mxf|webm|wmv|flv|wav|mp3|flac|m4a)$")
 

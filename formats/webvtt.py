@@ -3,7 +3,7 @@
 from html import escape
 
 from ..records import Result, Span, SpeakerTurn, Word
-from ..records.spans import SpanIndex
+from ..records.geometry import SpanIndex
 
 MAX_CUE_CHARACTERS = 84
 """Two lines of 42, the usual limit for subtitles."""

@@ -1,7 +1,7 @@
 """From cues to a result: linking faces and voices, and naming them. Touches no file and no video."""
 
-from .claims import Claim
-from .fusing import fuse
-from .settings import Fusion
+from .config import FusionConfig
+from .fuse import fuse
+from .names.claims import Claim
 
-__all__ = ["Claim", "Fusion", "fuse"]
+__all__ = ["Claim", "FusionConfig", "fuse"]

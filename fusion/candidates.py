@@ -7,13 +7,13 @@ import numpy as np
 
 from ..models.trees import Trees
 from ..records import Candidate, Cues, FaceTrack, Turn, name_key
-from ..records.spans import SpanIndex
-from ..records.summing import DECIMALS
-from .belief import Belief
-from .graph import Graph
-from .odds import Reals
-from .presence import presence_features
-from .spoken.matching import is_full
+from ..records.geometry import SpanIndex
+from ..records.people import DECIMALS
+from .names.phonetic import is_full
+from .probability import Reals
+from .propagation.belief import Belief
+from .propagation.graph import Graph
+from .propagation.shot_model import presence_features
 
 # Less likely names would only swell the result.
 MIN_CANDIDATE = 0.002

@@ -4,11 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .belief import Belief, Grouping
-from .claims import Claim
-from .graph import Graph
-from .odds import Ints, Reals
-from .pairs import SEEN_TOGETHER, Pairs
+from .names.claims import Claim
+from .probability import Ints, Reals
+from .propagation.belief import Belief, Grouping
+from .propagation.graph import Graph
+from .propagation.linking.pairs import SEEN_TOGETHER, Pairs
 
 # A claim with less than this share of the weight of a person's best is talk about them, not a reason for their name.
 MIN_REASON = 0.1

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from ..records import Candidate, Cues, Person, Result, SeenFace, Span, SpeakerTurn
-from ..records.spans import SpanIndex
-from ..records.summing import DECIMALS, MIN_IN_SHOT_S, appearances_of, likeliest_role, person_of
+from ..records.geometry import SpanIndex
+from ..records.people import DECIMALS, MIN_IN_SHOT_S, appearances_of, likeliest_role, person_of
 from .cast import Cast
-from .odds import Reals
+from .probability import Reals
 
 
 def result_of(

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
+from . import WEIGHTS
 from .trees import Trees
 
-SHIPPED = Path(__file__).parent / "weights" / "propagation.safetensors"
+SHIPPED = WEIGHTS / "propagation.safetensors"
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -2,23 +2,25 @@
 
 from functools import cached_property
 
-from . import catalogue, face_embedding, voice_embedding
-from .catalogue import Model, Slot
-from .device import Device
-from .face_detection import FaceDetector, Mtcnn, YuNet
-from .face_embedding import FaceEmbedder
-from .graphs import GRAPHS
-from .lips import LipReader
-from .network import Network
-from .ocr import LineDetector, LineReader
-from .store import ModelStore
-from .voice_activity import SpeechDetector
-from .voice_embedding import VoiceEmbedder
-from .whisper import Recogniser, load_recogniser, prepare_recogniser
+from .asr import Recogniser, load_recogniser, prepare_recogniser
+from .face import embedding as face_embedding
+from .face.detection import FaceDetector, Mtcnn, YuNet
+from .face.embedding import FaceEmbedder
+from .face.lips import LipReader
+from .ocr.ppocr import LineDetector, LineReader
+from .runtime.device import Device
+from .runtime.network import Network
+from .store import registry
+from .store.graphs import GRAPHS
+from .store.model_store import ModelStore
+from .store.registry import Model, Slot
+from .voice import embedding as voice_embedding
+from .voice.embedding import VoiceEmbedder
+from .voice.vad import SpeechDetector
 
-_DETECTORS = {catalogue.YUNET: YuNet, catalogue.MTCNN: Mtcnn}
-GEOMETRIES = {catalogue.SFACE.name: face_embedding.SFACE, catalogue.DLIB.name: face_embedding.DLIB}
-ACOUSTICS = {catalogue.CAMPP.name: voice_embedding.CAMPP, catalogue.GE2E.name: voice_embedding.GE2E}
+_DETECTORS = {registry.YUNET: YuNet, registry.MTCNN: Mtcnn}
+GEOMETRIES = {registry.SFACE.name: face_embedding.SFACE, registry.DLIB.name: face_embedding.DLIB}
+ACOUSTICS = {registry.CAMPP.name: voice_embedding.CAMPP, registry.GE2E.name: voice_embedding.GE2E}
 
 
 def name_in(identity: str) -> str:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .running import run
+    from .runner import run
 
 __all__ = ["run"]
 
@@ -12,6 +12,6 @@ def __getattr__(name: str) -> Any:
     """`run` is imported when it is asked for, so that using one module here does not load them all."""
     if name != "run":
         raise AttributeError(name)
-    from .running import run
+    from .runner import run
 
     return run

@@ -13,23 +13,23 @@ import numpy as np
 from ..archive.gallery import Sample
 from ..archive.matching import CLEARLY_DIFFERENT, Side, log_odds
 from ..archive.profiles import MIN_VOICE_S, mean_print
-from ..models.device import choose_devices
-from ..models.selection import ModelSet, select_models
-from ..models.store import ModelStore
+from ..models.runtime.device import choose_devices
+from ..models.store.model_store import ModelStore
+from ..models.store.selection import ModelSet, select_models
 from ..models.toolkit import Toolkit
 from ..records import Floats, InputError, tidy_name
 from ..records.files import printable
-from ..records.images import Image
+from ..records.pictures import Image
+from .decoding.frames import scaled_size
 from .decoding.media import Media
 from .decoding.pictures import decode_pictures
 from .decoding.sound import decoded_sound
-from .face_clusters import cluster_faces
-from .faces import LONG_SIDE, SHARP_LONG_SIDE, FaceFollower
-from .frames import scaled_size
+from .faces.clustering import cluster_faces
+from .faces.tracking import LONG_SIDE, SHARP_LONG_SIDE, FaceFollower
 from .inputs import EXTENSIONS
-from .shots import ShotFinder
-from .speech import find_speech
-from .voices import find_voices
+from .shots.detection import ShotFinder
+from .speakers.diarization import find_voices
+from .speakers.vad import find_speech
 
 log = logging.getLogger(__name__)
 

@@ -18,10 +18,10 @@ from ..archive.traits import blanked
 from ..formats.result_file import read_result
 from ..records import Span
 from ..records.corrections import NOBODY, Correction
-from ..records.stills import Stills
+from ..records.pictures import Stills
 from ..report import save_stills, write_report
 from ..report.stills import POSTER_FILE
-from .faces import FollowedFace
+from .faces.tracking import FollowedFace
 from .stages import VoicesStage
 
 _PERSONAL_STAGES = "faces-*", "voices-*", "stills-*", "turn-media-*"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Literal, get_args
 
-from ..models.selection import ModelSet
+from ..models.store.selection import ModelSet
 from ..records import InputError
 
 AnyPath = str | PathLike[str]

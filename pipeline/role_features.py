@@ -9,10 +9,10 @@ import numpy as np
 
 from ..archive.register import fingerprint_of
 from ..archive.stages import StageCache, key_of
-from ..models.device import Device
-from ..models.role_pictures import LONG_SIDE, PICTURE_FEATURES, PictureNetwork
-from ..models.role_sounds import sound_features
-from ..models.store import ModelStore
+from ..models.roles.audio import sound_features
+from ..models.roles.image import LONG_SIDE, PICTURE_FEATURES, PictureNetwork
+from ..models.runtime.device import Device
+from ..models.store.model_store import ModelStore
 from ..records import Cues, Floats, InputError, Span
 from ..records.roles import TurnMedia
 from .decoding.media import Media

@@ -8,8 +8,8 @@ from ..archive.stages import key_of
 from ..records import Scenes, Shot
 from .decoding.media import Decoding
 from .options import Options
-from .speech import Speech
-from .voices import Voices
+from .speakers.diarization import Voices
+from .speakers.vad import Speech
 
 Lane = Literal["pictures", "sound"]
 LANES: dict[Lane, tuple[str, ...]] = {"sound": ("voices", "words"), "pictures": ("shots", "faces", "text", "stills")}

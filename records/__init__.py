@@ -8,15 +8,13 @@ if TYPE_CHECKING:
     from .cues import Cues, SpeakingFace, UntimedFace
     from .errors import CastlistError, InputError, ModelError
     from .geometry import Box, Span
-    from .likeness import Calibration, Embeddings, Floats, Likeness, Similarities
-    from .mentions import Attribution, Mention
-    from .names import name_key, tidy_name
-    from .pictures import FaceTrack, Shot
+    from .names.keys import name_key, tidy_name
+    from .pictures import FaceTrack, Scenes, Shot
     from .recording import Recording
     from .result import FORMAT_VERSION, Appearance, Candidate, Evidence, Person, Result, SeenFace, SpeakerTurn
     from .roles import ROLES, Role
-    from .scenes import Scenes
-    from .speech import Turn, Word
+    from .similarity import Calibration, Embeddings, Floats, Likeness, Similarities
+    from .speech import Attribution, Mention, Turn, Word
 
 __all__ = [
     "FORMAT_VERSION",
@@ -55,7 +53,7 @@ __all__ = [
     "tidy_name",
 ]
 
-_MODULES = "errors captions cues geometry likeness mentions names pictures recording result roles scenes speech"
+_MODULES = "errors captions cues geometry names.keys pictures recording result roles similarity speech"
 
 
 def __getattr__(name: str) -> Any:

@@ -3,13 +3,11 @@
 from dataclasses import dataclass, field
 
 from .captions import Caption
-from .likeness import Likeness
-from .mentions import Mention
-from .pictures import FaceTrack, Shot
+from .pictures import FaceTrack, Scenes, Shot
 from .recording import Recording
 from .roles import TurnMedia
-from .scenes import Scenes
-from .speech import Turn, Word
+from .similarity import Likeness
+from .speech import Mention, Turn, Word
 
 
 @dataclass(frozen=True, slots=True)

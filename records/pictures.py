@@ -1,6 +1,9 @@
-"""What is observed in the pictures, text aside."""
+"""What is observed in the pictures, text aside: shots, camera set-ups, face tracks and stills."""
 
 from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .geometry import Box, Span
 
@@ -21,3 +24,41 @@ class FaceTrack:
     """The face cluster; None when the face was too small or too turned away to recognise."""
     box: Box | None = None
     """The face's median position. Other tools may not give it."""
+
+
+Image = NDArray[np.uint8]
+"""Rows, columns, and the channels blue, green, red."""
+
+
+SKETCH_WIDTH, SKETCH_HEIGHT = 96, 54
+"""The smallest size at which someone in a wide shot is still a few pixels of hair, clothes and backdrop."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scenes:
+    cameras: tuple[int, ...] = ()
+    """For each shot, in order, its camera set-up: shots with one number show the same view."""
+    sketches: tuple[bytes, ...] = ()
+    """For each shot, in order, its typical picture: rows of BGR pixels, stretched to the sketch's size."""
+
+    def sketch(self, shot: int) -> NDArray[np.uint8]:
+        """The sketch of the shot at this position."""
+        return np.frombuffer(self.sketches[shot], np.uint8).reshape(SKETCH_HEIGHT, SKETCH_WIDTH, 3)
+
+
+@dataclass(frozen=True, slots=True)
+class Still:
+    time: float
+    webp: bytes
+    box: Box | None = None
+    """The line of text that it shows, with that line's neighbours. None for a whole frame."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stills:
+    """Each sequence is in time order."""
+
+    frames: tuple[Still, ...] = ()
+    """Key frames, which stand in for a video that the browser cannot play."""
+    texts: tuple[Still, ...] = ()
+    """A picture of each line that could be a name caption."""

@@ -5,11 +5,10 @@ from typing import Literal
 
 from .captions import Caption
 from .geometry import Box, Span
-from .mentions import Mention
 from .pictures import Shot
 from .recording import Recording
 from .roles import Role
-from .speech import Word
+from .speech import Mention, Word
 
 FORMAT_VERSION = 1
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from .likeness import Floats
+from .similarity import Floats
 
 Role = Literal["host", "commentator", "reporter", "other"]
 ROLES: tuple[Role, ...] = get_args(Role)

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from ..records import Person, Result, Role, SeenFace, Span, SpeakerTurn, name_key
-from ..records.spans import SpanIndex, covered_s
+from ..records.geometry import SpanIndex, covered_s
 
 # A name is given from even odds up. Below this, one in five may be wrong, which is worth a look.
 DOUBTFUL_BELOW = 0.8

@@ -9,7 +9,7 @@ from jinja2 import Environment, StrictUndefined
 
 from ..records import ROLES
 from ..records.files import write_whole
-from .catalogue import catalogue_of
+from .lists import catalogue_of
 from .palette import ROLE_COLOURS, UNNAMED_COLOUR
 from .scripts import data_script, inert_json
 from .summaries import Summary, refresh_summaries

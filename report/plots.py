@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ..records import InputError, Result, Span, name_key
-from ..records.spans import covered_s
+from ..records.geometry import covered_s
 from .palette import ROLE_COLOURS, UNNAMED_COLOUR
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..records import Caption, Result
 from ..records.files import write_whole
-from ..records.stills import Still, Stills
+from ..records.pictures import Still, Stills
 from .scripts import data_script
 
 STILLS_FILE = "stills.js"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..records import Result, Span, SpeakerTurn
-from ..records.spans import SpanIndex
+from ..records.geometry import SpanIndex
 
 _SENTENCE_END = re.compile(r"[.?!…。？！][\"”»]?$")
 # A line of the transcript is a sentence, but a title's full stop is not an end, and some speech has no stops at all.

@@ -4,10 +4,10 @@ from functools import cache
 
 import pytest
 
-from castlist.models.catalogue import SLOTS
-from castlist.models.device import Device
-from castlist.models.sources import DownloadError
-from castlist.models.store import ModelStore
+from castlist.models.runtime.device import Device
+from castlist.models.store.model_store import ModelStore
+from castlist.models.store.registry import SLOTS
+from castlist.models.store.sources import DownloadError
 from castlist.models.toolkit import Toolkit
 from tests.shared_data import SHARED
 

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from castlist.fusion.spelling import respell
-from castlist.fusion.spoken import attribute
-from castlist.models.spoken import AttributionModel, NameTagger, find_mentions
-from castlist.records.name_list import ListedPerson, NameList
+from castlist.fusion.names.attribution import attribute
+from castlist.fusion.names.spelling import respell
+from castlist.models.mentions import AttributionModel, NameTagger, find_mentions
+from castlist.records.names.name_list import ListedPerson, NameList
 from tests.builders import Programme, caption
 
 WORD_S = 0.35

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from random import Random
 
-from ..models.spoken.tokens import SENTENCE_ENDS, joined, tokens_of
+from ..models.mentions.tokens import SENTENCE_ENDS, joined, tokens_of
 
 _STAGE_DIRECTION = re.compile(r"\([A-Z][A-Z\W]+\)|\[[^\]]*\]")
 _RESPELLINGS = (

@@ -13,8 +13,8 @@ import msgspec
 from ...formats.result_file import RESULT_FILE, no_results, read_result, result_stamps
 from ...formats.text import csv_text
 from ...records import InputError, Person, Recording, Result, Role, Span
-from ...records.sounds import plain_spelling
-from ...records.spans import covered_s, merged
+from ...records.geometry import covered_s, merged
+from ...records.names.phonetics import plain_spelling
 from ..tables import TABLES
 from .database import Database
 

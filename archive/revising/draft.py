@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from ...records import ROLES, Appearance, Candidate, Evidence, Result, Role, SeenFace, Span, SpeakerTurn, name_key
-from ...records.spans import SpanIndex
-from ...records.summing import Part, appearances_of, person_of
+from ...records.geometry import SpanIndex
+from ...records.people import Part, appearances_of, person_of
 
 # Two faces that share the screen for less may be one face, on both sides of a dissolve.
 MIN_TOGETHER_S = 0.5

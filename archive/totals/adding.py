@@ -12,7 +12,7 @@ from ...formats.name_list import read_name_list
 from ...formats.result_file import RESULT_FILE, read_result
 from ...formats.video_ids import match_videos
 from ...records import InputError, name_key
-from ...records.name_list import NameList
+from ...records.names.name_list import NameList
 from ..index import Database, Facts, refresh, with_index
 from ..index.entries import Time, times_of
 from ..register import Register

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from castlist.formats.annotations import Label
-from castlist.formats.repere import repere_text
+from castlist.formats.annotations.labels import Label
+from castlist.formats.annotations.repere import repere_text
 from castlist.records import Span
 
 from .encoding import FRAME_RATE, SAMPLE_RATE, Samples, write_mp4

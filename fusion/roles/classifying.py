@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ...models.role_model import RoleModel
-from ...models.role_network import EMBEDDING_FUSION
-from ...models.role_words import WordTable
+from ...models.roles.embedding_fusion import EMBEDDING_FUSION
+from ...models.roles.role_model import RoleModel
+from ...models.roles.words import WordTable
 from ...records import ROLES, Cues, Floats
 from .inputs import examples_of
 from .media import media_examples

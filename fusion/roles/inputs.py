@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from ...models.role_network import Examples
+from ...models.roles.embedding_fusion import Examples
 from ...records import Floats
 from .calling import HANDOVER_WORDS, REPLY_WORDS
 from .introductions import introduction_features

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from ...models.role_network import Examples
+from ...models.roles.embedding_fusion import Examples
 from ...records import Cues, Embeddings, Floats, Span
-from ...records.spans import SpanIndex
+from ...records.geometry import SpanIndex
 from .script import speech_of_turns
 
 VOICE_FEATURES = 256

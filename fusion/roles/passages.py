@@ -7,7 +7,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from ...models.role_words import UNKNOWN, WordTable, split_words
+from ...models.roles.words import UNKNOWN, WordTable, split_words
 from ...records import name_key
 from .phrases import KINDS, phrase_kinds
 

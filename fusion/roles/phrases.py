@@ -6,7 +6,7 @@ The lists hold no weights: how much a kind says about a role is learnt.
 
 from functools import cache
 
-from ...models.role_words import split_words
+from ...models.roles.words import split_words
 
 PHRASES = {
     "host title": "anchor|anchors|host|hosts|presenter|newsreader|moderator|présentateur|présentatrice|animateur"

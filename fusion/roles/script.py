@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from ...models.role_words import WordTable
+from ...models.roles.words import WordTable
 from ...records import Cues, Floats
 from .passages import Passage, encode
 

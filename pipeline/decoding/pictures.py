@@ -12,8 +12,8 @@ import numpy as np
 from av.video.plane import VideoPlane
 from av.video.reformatter import VideoReformatter
 
-from ...records.images import Image
-from ..frames import scaled_size
+from ...records.pictures import Image
+from .frames import scaled_size
 from .media import Media
 
 # Nothing is gained from more; 50 and 60 frames a second are halved.

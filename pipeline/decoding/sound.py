@@ -9,7 +9,7 @@ from typing import IO
 import av
 import numpy as np
 
-from ...models.spectra import SAMPLE_RATE
+from ...models.voice.spectra import SAMPLE_RATE
 from ...records import Floats, Span
 from .media import Media
 

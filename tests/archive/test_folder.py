@@ -18,7 +18,7 @@ from castlist.archive.searching import search
 from castlist.archive.settling import settle
 from castlist.archive.stages import StageCache
 from castlist.formats.text import read_table
-from castlist.pipeline.faces import FollowedFace
+from castlist.pipeline.faces.tracking import FollowedFace
 from castlist.pipeline.forgetting import forget
 from castlist.records import Recording
 from castlist.records.corrections import Correction

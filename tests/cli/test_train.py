@@ -9,9 +9,9 @@ from castlist.archive import publish
 from castlist.archive.register import fingerprint_of
 from castlist.cli.app import app
 from castlist.fusion.roles import classify
-from castlist.models.catalogue import RESNET
-from castlist.models.device import Device
-from castlist.models.role_model import RoleModel
+from castlist.models.roles.role_model import RoleModel
+from castlist.models.runtime.device import Device
+from castlist.models.store.registry import RESNET
 from castlist.pipeline.role_features import TurnDescriber
 from castlist.records import ROLES, InputError, Recording
 from castlist.training.roles.labels import cues_in

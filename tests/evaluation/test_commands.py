@@ -7,8 +7,8 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from castlist.cli.evaluate import evaluate as evaluate_command
-from castlist.cli.export import Format, export
+from castlist.cli.commands.evaluate import evaluate as evaluate_command
+from castlist.cli.commands.export import Format, export
 from castlist.evaluation import Settings, evaluate
 from castlist.formats.exports import EXPORTS
 from castlist.records import Candidate, InputError

@@ -10,7 +10,7 @@ from pyannote.metrics.diarization import DiarizationErrorRate
 from sklearn.metrics import f1_score
 
 from castlist.evaluation import Settings, evaluate
-from castlist.formats.annotations import (
+from castlist.formats.annotations.labels import (
     Annotations,
     KeyFrame,
     Label,

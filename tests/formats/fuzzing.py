@@ -19,7 +19,7 @@ import msgspec
 
 from castlist.cli.score_tables import print_evaluation
 from castlist.evaluation import Settings, evaluate
-from castlist.formats.aliases import read_aliases
+from castlist.formats.annotations.aliases import read_aliases
 from castlist.formats.corrections import read_corrections
 from castlist.formats.cue_files import read_cues
 from castlist.formats.exports import EXPORTS
@@ -27,7 +27,7 @@ from castlist.formats.manifest import read_manifest
 from castlist.formats.name_list import read_name_list
 from castlist.formats.result_file import read_result
 from castlist.fusion import fuse
-from castlist.pipeline.concluding import load_fusion
+from castlist.pipeline.fusion_config import load_fusion
 from castlist.records import Candidate, InputError
 from tests.builders import result
 from tests.formats.samples import CUE_SAMPLES, SAMPLES

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyannote.database.util import load_rttm
 
-from castlist.formats.annotation_files import read_annotations
+from castlist.formats.annotations.files import read_annotations
+from castlist.formats.annotations.mediaeval import evidence_text
 from castlist.formats.exports import EXPORTS
-from castlist.formats.mediaeval import evidence_text
 from castlist.formats.result_labels import evidence_of, labels_of, mediaeval_name, shot_labels_of
 from castlist.formats.text import csv_text, read_table
 from castlist.records import Candidate, Recording, name_key

@@ -2,7 +2,7 @@ import pytest
 
 from castlist.formats.name_list import read_name_list
 from castlist.records import InputError
-from castlist.records.name_list import ListedPerson
+from castlist.records.names.name_list import ListedPerson
 
 
 @pytest.fixture

@@ -4,12 +4,12 @@ import msgspec
 import pytest
 
 from castlist.evaluation import evaluate
-from castlist.formats.aliases import read_aliases
-from castlist.formats.annotation_files import read_annotations
-from castlist.formats.annotations import is_named
+from castlist.formats.annotations.aliases import read_aliases
+from castlist.formats.annotations.files import read_annotations
+from castlist.formats.annotations.labels import is_named
+from castlist.formats.annotations.viper import read_idx
 from castlist.formats.result_file import read_result
 from castlist.formats.video_ids import match_videos
-from castlist.formats.viper import read_idx
 from castlist.records import InputError
 from tests.builders import result
 from tests.formats.fuzzing import trial

@@ -1,6 +1,6 @@
 import pytest
 
-from castlist.pipeline.concluding import load_fusion
+from castlist.pipeline.fusion_config import load_fusion
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from castlist.fusion import Claim, fuse
 from castlist.records import Evidence, Scenes, Similarities, Span, UntimedFace
-from castlist.records.name_list import ListedPerson, NameList
+from castlist.records.names.name_list import ListedPerson, NameList
 from tests.builders import Programme, caption, cues, faces_at, mention, speaker_at, track, turn
 
 SHOTS = st.lists(

@@ -5,18 +5,9 @@ from dataclasses import replace
 import pytest
 
 from castlist.fusion import fuse
-from castlist.models.spoken import NameTagger, find_mentions
+from castlist.models.mentions import NameTagger, find_mentions
 from castlist.records import Box
-from tests.builders import (
-    CLOSE_UP,
-    UNDER_LEFT,
-    UNDER_RIGHT,
-    Programme,
-    caption,
-    faces_at,
-    mention,
-    speaker_at,
-)
+from tests.builders import CLOSE_UP, UNDER_LEFT, UNDER_RIGHT, Programme, caption, faces_at, mention, speaker_at
 
 STILL, MOVING = 0.1, 0.75
 

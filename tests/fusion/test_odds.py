@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from castlist.fusion.odds import matched, summed
+from castlist.fusion.probability import matched, summed
 
 
 def exact_marginals(odds):

@@ -11,9 +11,9 @@ from castlist.fusion.roles.media import media_examples
 from castlist.fusion.roles.phrases import KINDS
 from castlist.fusion.roles.script import script_of
 from castlist.fusion.roles.titles import title_features
-from castlist.models.role_model import RoleModel
-from castlist.models.role_network import MARKS
-from castlist.models.role_words import WordTable, split_words
+from castlist.models.roles.embedding_fusion import MARKS
+from castlist.models.roles.role_model import RoleModel
+from castlist.models.roles.words import WordTable, split_words
 from castlist.records import ROLES
 from castlist.records.roles import TurnMedia
 from tests import builders as build

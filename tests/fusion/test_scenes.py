@@ -6,7 +6,7 @@ import numpy as np
 
 from castlist.fusion import fuse
 from castlist.records import Box, Scenes
-from castlist.records.scenes import SKETCH_HEIGHT, SKETCH_WIDTH
+from castlist.records.pictures import SKETCH_HEIGHT, SKETCH_WIDTH
 from tests.builders import CLOSE_UP, Programme, faces_at, speaker_at
 
 SEAT_1, SEAT_2 = Box(0.27, 0.4, 0.31, 0.48), Box(0.67, 0.4, 0.71, 0.48)

@@ -1,7 +1,7 @@
 import pytest
 
-from castlist.fusion.spelling import listed_as_heard, listed_as_read, respell
-from castlist.records.name_list import ListedPerson, NameList
+from castlist.fusion.names.spelling import listed_as_heard, listed_as_read, respell
+from castlist.records.names.name_list import ListedPerson, NameList
 from tests.builders import caption, cues
 from tests.spoken_builders import conversation, listing, names_given
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from castlist.fusion.spoken import attribute
-from castlist.fusion.spoken.resolving import resolve
-from castlist.models.spoken import AttributionModel
+from castlist.fusion.names.attribution import attribute
+from castlist.fusion.names.attribution.coreference import resolve
+from castlist.models.mentions import AttributionModel
 from castlist.records import Span
-from castlist.records.name_list import NameList
+from castlist.records.names.name_list import NameList
 from tests.builders import cues, mention, turn
 from tests.spoken_builders import WORD_S, chances, conversation, listing, names_given
 

@@ -12,7 +12,7 @@ from PIL import Image
 from castlist.archive.provenance import all_provenances
 from castlist.fusion import fuse
 from castlist.pipeline import run
-from castlist.pipeline.assembling import load_cues
+from castlist.pipeline.cues import load_cues
 from castlist.records import Similarities
 from demo.staging import SAMPLE_RATE, SIZE, Show, footage, lower_third, read_sound, side_by_side, still
 from tests.builders import faces_at, speaker_at

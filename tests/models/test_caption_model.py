@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from safetensors.numpy import load_file
 from safetensors.torch import load_file as load_tensors
 
-from castlist.models.caption_model import KINDS, LEXICON_FILE, NETWORK_FILE, WEIGHTS, CaptionModel
-from castlist.models.caption_words import Lexicon, describe, split_words
+from castlist.models.ocr.caption_model import KINDS, LEXICON_FILE, NETWORK_FILE, WEIGHTS, CaptionModel
+from castlist.models.ocr.caption_words import Lexicon, describe, split_words
 from castlist.training.captions.network import CaptionNetwork
 
 MODEL = CaptionModel.load()

@@ -12,17 +12,17 @@ import torch
 from matplotlib import cbook
 from rapidfuzz.distance import Levenshtein
 
-from castlist.models import catalogue
-from castlist.models.device import Device
-from castlist.models.graphs import GRAPHS
-from castlist.models.spectra import kaldi_filter_bank, power_spectra
-from castlist.models.whisper import load_recogniser
+from castlist.models.asr import load_recogniser
+from castlist.models.runtime.device import Device
+from castlist.models.store import registry
+from castlist.models.store.graphs import GRAPHS
+from castlist.models.voice.spectra import kaldi_filter_bank, power_spectra
 from castlist.pipeline.decoding.media import Media
 from castlist.pipeline.decoding.sound import decoded_sound
-from castlist.pipeline.speech import find_speech
-from castlist.pipeline.voices import find_voices
+from castlist.pipeline.speakers.diarization import find_voices
+from castlist.pipeline.speakers.vad import find_speech
 from castlist.records import ModelError, Span, name_key
-from castlist.records.likeness import distances
+from castlist.records.similarity import distances
 from tests.real_models import store_with, toolkit
 from tests.shared_data import shared
 
@@ -63,8 +63,8 @@ def test_torch_gives_what_onnx_runtime_gives(model, half):
 
 
 def test_a_network_that_runs_out_of_memory_halves_its_batch(monkeypatch):
-    (graph,) = GRAPHS[catalogue.FACE_MESH]
-    network = graph.load(store_with(catalogue.FACE_MESH), Device(through_torch=True))
+    (graph,) = GRAPHS[registry.FACE_MESH]
+    network = graph.load(store_with(registry.FACE_MESH), Device(through_torch=True))
     (faces,), forward, room = graph.trial_input(7), network._forward, 1
     expected = network(faces)
 
@@ -118,10 +118,10 @@ def test_ten_readers_are_told_apart(model_set):
 
 @pytest.fixture(scope="module")
 def recognisers():
-    model = catalogue.whisper("small")
+    model = registry.whisper("small")
     store = store_with(model)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("castlist.models.whisper.engine.cpu_has_bfloat16", lambda: False)
+        patch.setattr("castlist.models.asr.engine.cpu_has_bfloat16", lambda: False)
         older_cpu = load_recogniser(store, model, Device())
     return load_recogniser(store, model, Device(through_torch=True)), load_recogniser(store, model, Device()), older_cpu
 
@@ -147,7 +147,7 @@ def test_whisper_in_every_number_format_hears_the_same_words_at_the_same_times(r
 
 
 def test_whisper_in_a_gpus_half_precision_hears_the_same(recognisers):
-    model, window = catalogue.whisper("base"), [samples_of(DEMO, Span(1, 5))]
+    model, window = registry.whisper("base"), [samples_of(DEMO, Span(1, 5))]
     (heard,) = load_recogniser(store_with(model), model, Device(through_torch=True, half=True)).transcribe([window])
     (expected,) = recognisers[0].transcribe([window])
     assert word_errors(heard, " ".join(word.text for word in expected.words)) < 0.3

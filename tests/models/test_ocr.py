@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from castlist.models.ocr import LineDetector, LineReader
+from castlist.models.ocr.ppocr import LineDetector, LineReader
 from castlist.records import ModelError
 
 LETTERS = "AB"

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from castlist.models.spoken import NameTagger, find_mentions
+from castlist.models.mentions import NameTagger, find_mentions
 from castlist.records import Span
 from tests.builders import words
 

@@ -9,13 +9,13 @@ from types import SimpleNamespace
 import huggingface_hub
 import pytest
 
-from castlist.models import catalogue, selection
-from castlist.models.catalogue import Model
-from castlist.models.device import Device, choose_devices
-from castlist.models.graphs import GRAPHS
-from castlist.models.selection import select_models
-from castlist.models.sources import DownloadError, Hub, ModelFile, Package
-from castlist.models.store import REFUSAL_LASTS_S, ModelStore
+from castlist.models.runtime.device import Device, choose_devices
+from castlist.models.store import registry, selection
+from castlist.models.store.graphs import GRAPHS
+from castlist.models.store.model_store import REFUSAL_LASTS_S, ModelStore
+from castlist.models.store.registry import Model
+from castlist.models.store.selection import select_models
+from castlist.models.store.sources import DownloadError, Hub, ModelFile, Package
 from castlist.records import InputError, ModelError
 
 WEIGHTS = b"weights"
@@ -164,7 +164,7 @@ def test_a_file_is_taken_from_a_wheel_through_the_users_pip_settings(store, tmp_
     assert store.path(ModelFile("a.bin", SHA256, package, "demo/a.bin")).read_bytes() == WEIGHTS
 
 
-@pytest.mark.parametrize("model", [catalogue.YUNET, catalogue.CAMPP], ids=lambda model: model.name)
+@pytest.mark.parametrize("model", [registry.YUNET, registry.CAMPP], ids=lambda model: model.name)
 def test_a_damaged_model_in_the_users_folder_fails_its_self_check(store, model):
     (store.folder / model.files[0].name).write_bytes(b"<html>Not found</html>")
     with pytest.raises(ModelError, match="damaged"):

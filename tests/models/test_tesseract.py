@@ -6,7 +6,7 @@ import pytest
 from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont
 
-from castlist.models.tesseract import TesseractReader
+from castlist.models.ocr.tesseract import TesseractReader
 from castlist.records import ModelError
 
 

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from safetensors.torch import save_file
 
-from castlist.models.conversion.whisper import convert
-from castlist.models.whisper.languages import Languages
-from castlist.models.whisper.merging import merged
-from castlist.models.whisper.weights import EMBEDDING, Weights
+from castlist.models.asr.languages import Languages
+from castlist.models.asr.merging import merged
+from castlist.models.asr.weights import EMBEDDING, Weights
+from castlist.models.store.conversion.whisper import convert
 
 
 def noise(*shape, seed=0):

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from castlist.pipeline.background import Background
+from castlist.pipeline.workers.background import Background
 
 
 class Notes:

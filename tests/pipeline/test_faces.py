@@ -3,15 +3,15 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from castlist.models.face_detection import Detection
-from castlist.models.face_embedding import SFACE
-from castlist.models.voice_activity import STEP_S
-from castlist.pipeline.face_clusters import cluster_faces
-from castlist.pipeline.faces import MAX_VIEWS, FaceFollower, FollowedFace
-from castlist.pipeline.speaking_faces import find_speaking_faces
-from castlist.pipeline.speech import Speech
+from castlist.models.face.detection import Detection
+from castlist.models.face.embedding import SFACE
+from castlist.models.voice.vad import STEP_S
+from castlist.pipeline.faces.active_speaker import find_speaking_faces
+from castlist.pipeline.faces.clustering import cluster_faces
+from castlist.pipeline.faces.tracking import MAX_VIEWS, FaceFollower, FollowedFace
+from castlist.pipeline.speakers.vad import Speech
 from castlist.records import Box, Span, Turn
-from castlist.records.likeness import unit
+from castlist.records.similarity import unit
 
 POINTS = np.array([(0.3, 0.4), (0.7, 0.4), (0.5, 0.6), (0.35, 0.8), (0.65, 0.8)], np.float32)
 

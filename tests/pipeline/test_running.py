@@ -15,8 +15,9 @@ import psutil
 import pytest
 
 from castlist.archive import load
-from castlist.pipeline import run, workers
+from castlist.pipeline import run
 from castlist.pipeline.progress import Progress
+from castlist.pipeline.workers import pool as workers
 from castlist.records import InputError
 from tests.media_files import Track, write
 
@@ -55,7 +56,7 @@ def sabotage(monkeypatch, statement):
     """Make the workers run a statement whenever they open a file named bad."""
     code = f"""
 import os, time, av
-from castlist.pipeline.worker import serve
+from castlist.pipeline.workers.process import serve
 opener = av.open
 def sabotaged(name, **options):
     if "bad" in os.path.basename(name):

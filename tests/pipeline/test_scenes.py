@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from castlist.pipeline.scenes import SceneWatcher
+from castlist.pipeline.shots.cameras import SceneWatcher
 
 
 @dataclass

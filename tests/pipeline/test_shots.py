@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from castlist.pipeline.shots import ShotFinder
+from castlist.pipeline.shots.detection import ShotFinder
 
 FPS = 25
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from castlist.pipeline.stills import StillTaker
+from castlist.pipeline.shots.stills import StillTaker
 from castlist.records import Box, Span
 from castlist.records.captions import TextLine
 

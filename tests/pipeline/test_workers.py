@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from castlist.models.device import Device
-from castlist.pipeline import workers
+from castlist.models.runtime.device import Device
+from castlist.pipeline.workers import pool as workers
 
 
 def gpus(count, gigabytes):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from castlist.records.names import bare_name, name_key, tidy_name
+from castlist.records.names.keys import bare_name, name_key, tidy_name
 
 
 @pytest.mark.parametrize(

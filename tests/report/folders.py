@@ -10,7 +10,7 @@ import numpy as np
 from castlist.formats.result_file import RESULT_FILE
 from castlist.records import Evidence, Mention, Recording, Span
 from castlist.records.files import write_whole
-from castlist.records.stills import Still, Stills
+from castlist.records.pictures import Still, Stills
 from castlist.report import save_stills, write_report
 from tests import builders
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from castlist.records import Box, SeenFace, Span
-from castlist.records.stills import Still, Stills
+from castlist.records.pictures import Still, Stills
 from castlist.report import save_stills, summaries, write_report
 from castlist.report.cast import Handle, members_of
 from castlist.report.page import SUMMARIES_FILE

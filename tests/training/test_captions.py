@@ -3,10 +3,10 @@ import random
 import numpy as np
 import pytest
 
-from castlist.models.caption_model import CaptionModel
-from castlist.models.caption_words import TRAITS, Lexicon, key_hash
+from castlist.models.ocr.caption_model import CaptionModel
+from castlist.models.ocr.caption_words import TRAITS, Lexicon, key_hash
 from castlist.records import name_key
-from castlist.records.names import bare_name
+from castlist.records.names.keys import bare_name
 from castlist.training.captions.corpora import HELD_OUT_FOLD, ScreenText, read_screen_text, third_eye_lines
 from castlist.training.captions.lines import Line
 from castlist.training.captions.material import gather

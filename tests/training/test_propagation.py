@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from castlist.evaluation import Settings, evaluate
-from castlist.formats.annotation_files import read_annotations
+from castlist.formats.annotations.files import read_annotations
 from castlist.formats.cue_files import read_cues
 from castlist.fusion import fuse
 from castlist.models.propagation import PropagationModel
-from castlist.pipeline.concluding import load_fusion
+from castlist.pipeline.fusion_config import load_fusion
 from tests.shared_data import shared
 
 pytest.importorskip("lightgbm", reason="training needs lightgbm, which the dev extra installs")

@@ -3,11 +3,11 @@ import pytest
 import torch
 from safetensors.torch import save_file
 
-from castlist.formats.annotation_files import read_annotations
-from castlist.formats.annotations import Label, from_labels
-from castlist.models.role_model import RoleModel, blank_network
-from castlist.models.role_network import EMBEDDING_FUSION
-from castlist.models.role_words import WordTable
+from castlist.formats.annotations.files import read_annotations
+from castlist.formats.annotations.labels import Label, from_labels
+from castlist.models.roles.embedding_fusion import EMBEDDING_FUSION
+from castlist.models.roles.role_model import RoleModel, blank_network
+from castlist.models.roles.words import WordTable
 from castlist.records import ROLES, InputError, ModelError, Span
 from castlist.training.roles.fitting import Lessons, Schedule, fit
 from castlist.training.roles.labels import cues_in, on_found_turns, on_reference_turns

@@ -3,18 +3,18 @@ from random import Random
 import numpy as np
 import torch
 
-from castlist.fusion.spoken.hearing import hear
-from castlist.models.spoken import AttributionModel, NameTagger
-from castlist.models.spoken.attribution import Readings, read, slot_scores
-from castlist.models.spoken.tagger import FIRST, OUTSIDE
-from castlist.models.spoken.tokens import tokens_of
-from castlist.records.name_list import NameList
+from castlist.fusion.names.attribution.mention_features import hear
+from castlist.models.mentions import AttributionModel, NameTagger
+from castlist.models.mentions.attribution import Readings, read, slot_scores
+from castlist.models.mentions.tagger import FIRST, OUTSIDE
+from castlist.models.mentions.tokens import tokens_of
+from castlist.records.names.name_list import NameList
 from castlist.training.degrade import degrade, degrade_tokens
-from castlist.training.spoken.attributing import examples_of, train_attribution
-from castlist.training.spoken.bulletins import write_bulletins
-from castlist.training.spoken.scripts import Line, Script
-from castlist.training.spoken.staging import stage
-from castlist.training.spoken.tagging import train_tagger
+from castlist.training.mentions.attributing import examples_of, train_attribution
+from castlist.training.mentions.bulletins import write_bulletins
+from castlist.training.mentions.scripts import Line, Script
+from castlist.training.mentions.staging import stage
+from castlist.training.mentions.tagging import train_tagger
 from tests.spoken_builders import conversation
 
 TEXT = "Well, the council met on Monday (LAUGHTER) and Philippa Marsden -- who chairs it -- spoke for an hour."

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from safetensors.numpy import save_file
 
-from ...models.caption_model import LEXICON_FILE, NETWORK_FILE, WEIGHTS
+from ...models.ocr.caption_model import LEXICON_FILE, NETWORK_FILE, WEIGHTS
 from ..transcripts import read_episodes
 from .corpora import HELD_OUT_FOLD
 from .lines import LineMaker

@@ -5,8 +5,8 @@ import re
 import string
 from dataclasses import dataclass
 
-from ...models.caption_model import KINDS, MAX_NAME_WORDS, MAX_WORDS
-from ...models.caption_words import split_words
+from ...models.ocr.caption_model import KINDS, MAX_NAME_WORDS, MAX_WORDS
+from ...models.ocr.caption_words import split_words
 from . import patterns
 from .material import Material
 from .noise import coin, garble, misread, restyle

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from wordfreq import top_n_list
 
-from ...models.caption_words import Lexicon
-from ...records.names import bare_name, name_key
+from ...models.ocr.caption_words import Lexicon
+from ...records.names.keys import bare_name, name_key
 from ..transcripts import Episode
 from .corpora import CAPTION_MARK, ScreenText, read_overlays, read_screen_text, third_eye_lines
 from .sorting import Sorter

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...models.caption_model import KINDS, MAX_NAME_WORDS
-from ...models.caption_words import BUCKETS, FACTS, TRAITS, Lexicon, describe
-from ...records.likeness import Floats
+from ...models.ocr.caption_model import KINDS, MAX_NAME_WORDS
+from ...models.ocr.caption_words import BUCKETS, FACTS, TRAITS, Lexicon, describe
+from ...records.similarity import Floats
 from .lines import Line
 
 _BATCH = 256

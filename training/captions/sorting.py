@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from ...models.caption_words import TRAITS, Lexicon, word_key
+from ...models.ocr.caption_words import TRAITS, Lexicon, word_key
 from ...records import Floats
 from .corpora import CAPTION_MARK
 

@@ -4,10 +4,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from ...fusion import Fusion
+from ...fusion import FusionConfig
+from ...models.mentions import AttributionModel
 from ...models.propagation import SHIPPED
-from ...models.role_model import RoleModel
-from ...models.spoken import AttributionModel
+from ...models.roles.role_model import RoleModel
 from ...records import CastlistError
 from .recipe import fit, read_videos
 
@@ -17,7 +17,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds benchmarks/repere-dev/ and benchmarks/france2/")
     parser.add_argument("-o", "--output", type=Path, default=SHIPPED, help="the weights file to write")
     arguments = parser.parse_args()
-    fusion = Fusion(RoleModel.load(None), AttributionModel.load())
+    fusion = FusionConfig(RoleModel.load(None), AttributionModel.load())
     repere, france2 = (read_videos(arguments.data / "benchmarks" / name, fusion) for name in ("repere-dev", "france2"))
     fit(repere, france2).save(arguments.output)
 

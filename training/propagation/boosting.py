@@ -7,7 +7,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from ...fusion.odds import Reals
+from ...fusion.probability import Reals
 from ...models.trees import Trees
 
 DEPTH = 4

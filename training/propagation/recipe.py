@@ -9,18 +9,18 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 from sklearn.linear_model import LogisticRegression
 
-from ...formats.annotation_files import read_annotations
-from ...formats.annotations import Annotations
+from ...formats.annotations.files import read_annotations
+from ...formats.annotations.labels import Annotations
 from ...formats.cue_files import read_cues
-from ...fusion import Fusion
-from ...fusion.clustering import Clusters, cluster
-from ...fusion.features import Features
-from ...fusion.graph import Graph
-from ...fusion.joining import calibration_terms, find_joins, join_turns, joined_names
-from ...fusion.naming import Naming, name_clusters
-from ...fusion.odds import Reals
-from ...fusion.presence import overlaps, presence_features
-from ...fusion.propagating import gather
+from ...fusion import FusionConfig
+from ...fusion.probability import Reals
+from ...fusion.propagation.cluster_names import Naming, name_clusters
+from ...fusion.propagation.features import Features
+from ...fusion.propagation.graph import Graph
+from ...fusion.propagation.linking.clustering import Clusters, cluster
+from ...fusion.propagation.propagate import gather
+from ...fusion.propagation.shot_model import overlaps, presence_features
+from ...fusion.propagation.turn_model import calibration_terms, find_joins, join_turns, joined_names
 from ...models.propagation import PropagationModel
 from ...models.trees import Trees
 from ...records import Cues, Span, UntimedFace, name_key
@@ -50,7 +50,7 @@ class Video:
     """For each shot, the best speaking-face probability, where the faces had times."""
 
 
-def read_videos(folder: Path, fusion: Fusion) -> list[Video]:
+def read_videos(folder: Path, fusion: FusionConfig) -> list[Video]:
     """The benchmark's videos that have a reference and a name. Face tracks lose their times, as in the other sets."""
     reference, videos = read_annotations(folder), []
     for cues in read_cues(folder / "cues"):

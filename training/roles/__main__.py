@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from ...models.role_model import SHIPPED_MODEL, RoleModel
-from ...models.role_words import WordTable
+from ...models.roles.role_model import SHIPPED_MODEL, RoleModel
+from ...models.roles.words import WordTable
 from ..transcripts import read_episodes
 from .shipped import train_on_transcripts
 from .windows import lessons_from

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor, nn
 
-from ...models.role_network import Examples, RoleNetwork, Scaler, joined, present
+from ...models.roles.embedding_fusion import Examples, RoleNetwork, Scaler, joined, present
 
 
 @dataclass(frozen=True, slots=True, eq=False)

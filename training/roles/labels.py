@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...formats.annotations import Annotations, Label, is_named
+from ...formats.annotations.labels import Annotations, Label, is_named
 from ...records import Cues, Embeddings, Result, Role, Span, SpeakingFace, Turn, Word, name_key, tidy_name
-from ...records.spans import SpanIndex
+from ...records.geometry import SpanIndex
 
 MIN_COVER = 0.5
 """A turn takes a timed label's role only if that role covers this share of it."""

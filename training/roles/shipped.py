@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import torch
 
-from ...models.role_model import blank_network
-from ...models.role_network import RoleNetwork
+from ...models.roles.embedding_fusion import RoleNetwork
+from ...models.roles.role_model import blank_network
 from .fitting import Lessons, Schedule, fit
 
 

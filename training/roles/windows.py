@@ -12,7 +12,7 @@ from ...fusion.roles.passages import KIND, SHAPE, SPELLING, STEM_BITS, Passage, 
 from ...fusion.roles.phrases import KINDS
 from ...fusion.roles.script import Script
 from ...fusion.roles.titles import title_features
-from ...models.role_words import WordTable
+from ...models.roles.words import WordTable
 from ...records import ROLES
 from ..transcripts import Episode, TranscriptTurn
 from .fitting import Lessons

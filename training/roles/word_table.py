@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from ...models.role_words import SHIPPED_TABLE, save_table, split_words
+from ...models.roles.words import SHIPPED_TABLE, save_table, split_words
 from ...records import Floats
 from ..transcripts import Episode, read_episodes
 

@@ -1,0 +1,80 @@
+"""`castlist correct`: put a name or a role right."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...records.errors import InputError
+from ..listing import Finished
+from ..messages import notify, output, plain
+
+MAX_LISTED = 5  # videos, of those that changed
+
+
+def correct(
+    out: Finished,
+    video: Annotated[
+        str, typer.Argument(metavar="[VIDEO]", help="Its id. Without it, --was holds in all videos.")
+    ] = "",
+    at: Annotated[str, typer.Option(metavar="SECONDS", help="When the person speaks or is seen: 83.5 or 1:23.5.")] = "",
+    speaker: Annotated[str, typer.Option(metavar="NAME", help="Who speaks then. ? takes the name away.")] = "",
+    face: Annotated[str, typer.Option(metavar="NAME", help="Who is seen then. ? takes the name away.")] = "",
+    role: Annotated[str, typer.Option("--role", metavar="ROLE", help="host, commentator, reporter or other.")] = "",
+    x: Annotated[str, typer.Option("--x", metavar="PLACE", help="Which face: left, right, or from 0 to 1.")] = "",
+    scope: Annotated[
+        str,
+        typer.Option(
+            "--scope",
+            metavar="SCOPE",
+            help="person: their voice and face. voice or face: that alone. part: this turn or track. "
+            "split: two people were taken for one.",
+        ),
+    ] = "person",
+    was: Annotated[str, typer.Option(metavar="NAME", help="Point at someone by name, in place of --at.")] = "",
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="The new name for --was, or ?.")] = "",
+    everywhere: Annotated[
+        bool, typer.Option("--everywhere", help="Also correct whoever has the old name in other videos.")
+    ] = False,
+    file: Annotated[
+        Path | None, typer.Option("--from", metavar="FILE", help="Add the corrections in a CSV file.")
+    ] = None,
+) -> None:
+    """Rename, merge, split or unname a person, or set a role. With only OUT, apply OUT/corrections.csv as it is now."""
+    from ...archive import amending
+    from ...archive.folder import locked
+    from ...formats.corrections import read_corrections, typed_correction
+    from ...formats.text import Place
+    from ...report import write_report
+
+    cells = {"video": video, "at": at, "speaker": speaker, "face": face, "role": role, "x": x, "was": was, "name": name}
+    if file and any(cells.values()):
+        raise InputError("Give either --from or one correction, not both.")
+    if file:
+        rows = read_corrections(file)
+        settled = amending.correct(out, list(rows.values()), lambda i, cause: Place(file, list(rows)[i]).error(cause))
+    else:
+        new = [typed_correction(cells | {"scope": scope})] if any(cells.values()) else []
+        settled = amending.correct(out, amending.everywhere(out, new[0]) if new and everywhere else new)
+    with locked(out):
+        write_report(out)
+    if changed := settled.changed:
+        more = f" and {len(changed) - MAX_LISTED} more" if len(changed) > MAX_LISTED else ""
+        output.print(plain(f"Corrected {', '.join(changed[:MAX_LISTED])}{more}."), soft_wrap=True)
+    else:
+        notify("The results already follow the corrections.")
+    if at and (given := speaker or face):
+        _show_reach(out, video.strip(), given)
+
+
+def _show_reach(out: Path, video: str, name: str) -> None:
+    from ...formats.result_file import RESULT_FILE, find_results, read_result
+    from ...formats.video_ids import match_videos
+    from ...records.timecodes import clock
+
+    is_exact = (out / video / RESULT_FILE).is_file()
+    result = read_result(out / (video if is_exact else match_videos([video], find_results(out))[video]) / RESULT_FILE)
+    for person in (person for person in result.people if person.name == " ".join(name.split())):
+        shots = sum(appearance.person == person.id for appearance in result.appearances)
+        times = f"speaks for {clock(round(person.speaking_s))} and is seen for {clock(round(person.visible_s))}"
+        output.print(plain(f"{person.name} {times}, in {shots} shots of {result.video}."), soft_wrap=True)

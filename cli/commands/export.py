@@ -1,0 +1,50 @@
+"""`castlist export`: results in other tools' formats."""
+
+import sys
+from dataclasses import replace
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..listing import Finished
+
+
+class Format(StrEnum):
+    repere = "repere"
+    mediaeval = "mediaeval"
+    rttm = "rttm"
+    vtt = "vtt"
+    eaf = "eaf"
+    catalogue = "catalogue"
+
+
+def export(
+    out: Finished,
+    format: Annotated[Format, typer.Option("--format", "-f", case_sensitive=False, help="What to write.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A folder, or one file. Without it, standard output.")
+    ] = None,
+    video: Annotated[list[str] | None, typer.Option(help="Only this video. Can be repeated.")] = None,
+    names: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A name list with an id column, for the catalogue.")
+    ] = None,
+) -> None:
+    """Write results as REPERE, MediaEval, RTTM, WebVTT or ELAN files, or as a catalogue table."""
+    from ...formats.catalogue import catalogue_text
+    from ...formats.exports import EXPORTS, chosen_results, exported_texts, write_export
+
+    results = chosen_results(out, video or [])
+    chosen = EXPORTS[format]
+    if format == Format.catalogue:
+        chosen = replace(chosen, text=partial(catalogue_text, names=names))
+    if output is None:
+        for text in exported_texts(chosen, results):
+            sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()
+    else:
+        files = write_export(chosen, results, output)
+        what = " and ".join(map(str, files)) if len(files) <= 2 else f"{len(files)} files in {output}"
+        typer.echo(f"Wrote {what}", err=True)

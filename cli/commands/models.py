@@ -1,0 +1,61 @@
+"""`castlist models`: which models are in use, and a folder of them for a machine with no network."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..options import ModelSet, ModelSetChoice, ModelsFolder, WhisperName
+
+
+def models(
+    download: Annotated[
+        bool, typer.Option("--download", help="Fetch the models now, trying refused ones again.")
+    ] = False,
+    fill: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also copy them to a folder, to use with --models elsewhere.")
+    ] = None,
+    folder: ModelsFolder = None,
+    model_set: ModelSetChoice = ModelSet.auto,
+    whisper: WhisperName = None,
+) -> None:
+    """Show the models in use and their licences, or fetch them."""
+    from rich import box
+    from rich.table import Table
+
+    from ...models.store.model_store import ModelStore
+    from ...models.store.registry import RESNET
+    from ...models.store.selection import Choice, expected_choices, select_models
+    from ..messages import output, plain
+
+    store = ModelStore(folder)
+    if download or fill:
+        store.forget_failures()
+        selection = select_models(store, model_set.value, whisper)
+        if fill:
+            store.copy_to(fill, [file for model in (*selection.values(), RESNET) for file in model.files])
+    table, notes = Table("Slot", "Model", "Licence", "Files", box=box.SIMPLE_HEAD, pad_edge=False), []
+    choices = expected_choices(store, model_set.value, whisper).items()
+    for slot, choice in (*choices, ("training roles", Choice(RESNET))):
+        paths = list(filter(None, map(store.find, choice.model.files)))
+        place = "in the cache" if all(path.is_relative_to(store.cache) for path in paths) else "in your folder"
+        size = f"{sum(path.stat().st_size for path in paths) / 1e6:.1f} MB {place}"
+        table.add_row(
+            *map(
+                plain,
+                (
+                    slot,
+                    choice.model.name,
+                    choice.model.licence,
+                    size if len(paths) == len(choice.model.files) else "not fetched yet",
+                ),
+            )
+        )
+        if choice.reason:
+            notes.append(f"{choice.model.name} is the light stand-in for {slot}: {choice.reason}.")
+    table.add_row("names, roles, fusion", "castlist's own", "Apache-2.0", "in the package")
+    output.print(table)
+    notes += [f"Cache: {store.cache}", *([f"Your folder: {store.folder}"] if store.folder else [])]
+    if fill:
+        notes.append(f"Copy {fill} to the other machine, and give it with --models or CASTLIST_MODELS.")
+    output.print(plain("\n".join(notes)), soft_wrap=True)

@@ -1,0 +1,1 @@
+"""Reference annotations and hypotheses, in each format that is read or written."""

@@ -1,0 +1,111 @@
+"""Reads any annotation file, or a folder of them, by suffix and, where a suffix has several meanings, by content."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from ...records import InputError
+from ..text import read_rows
+from . import mediaeval, nist
+from .elan import read_eaf
+from .labels import Annotations, joined, suffix_of, video_of
+from .repere import read_frame_reference, read_repere
+from .table import read_annotation_table
+from .transcriber import read_trs
+from .viper import indexed_video, read_xgtf
+from .xml_files import starts_as_xml
+
+
+def _read_sniffed(path: Path) -> Annotations:
+    if starts_as_xml(path):
+        return read_frame_reference(path)
+    if (row := next(read_rows(path), None)) is None:
+        return Annotations()
+    if row.fields[0] in nist.RTTM_TYPES and len(row.fields) >= 8:
+        return nist.read_rttm(path)
+    if len(row.fields) == 3:
+        return mediaeval.read_shot_reference(path)
+    return mediaeval.read_shot_labels(path) if _is_shot_label(row.fields) else read_repere(path)
+
+
+def _is_shot_label(line: list[str]) -> bool:
+    return len(line) == 4 and line[1].isdigit() and not line[2][0].isdigit()
+
+
+_Readers = dict[str, Callable[[Path], Annotations]]
+_EITHER_SIDE: _Readers = {
+    ".repere": _read_sniffed,
+    ".rttm": nist.read_rttm,
+    ".mdtm": nist.read_mdtm,
+    ".eaf": read_eaf,
+    ".csv": read_annotation_table,
+    ".tsv": read_annotation_table,
+}
+REFERENCE_READERS: _Readers = {
+    **_EITHER_SIDE,
+    ".ref": _read_sniffed,
+    ".trs": read_trs,
+    ".xgtf": read_xgtf,
+    ".uem": nist.read_uem,
+    ".frames": nist.read_frames,
+    ".shot": mediaeval.read_shots,
+    ".consensus": mediaeval.read_consensus,
+    ".eviref": mediaeval.read_evidence_reference,
+    ".queries": mediaeval.read_queries,
+}
+HYPOTHESIS_READERS: _Readers = {
+    **_EITHER_SIDE,
+    ".hyp": _read_sniffed,
+    ".label": mediaeval.read_shot_labels,
+    ".evidence": mediaeval.read_evidence,
+}
+_NAMED_FILE_READERS: _Readers = {**REFERENCE_READERS, **HYPOTHESIS_READERS, ".txt": _read_sniffed, "": _read_sniffed}
+
+
+def read_annotations(*paths: Path, kinds: _Readers = REFERENCE_READERS, skip: Path | None = None) -> Annotations:
+    """Everything in the given files and folders.
+
+    In a folder and its sub-folders, only files of the given `kinds` are read, and never those under `cues/`, under
+    `skip`, or in an output folder.
+    """
+    found = {file.resolve(): (file, path) for path in paths for file in _files(path, kinds, skip)}.values()
+    files = [file for file, _ in found]
+    indexes = {indexed_video(file): file for file in files if suffix_of(file) == ".idx"}
+    namesakes = Counter(file.name for file in files)
+    parts = []
+    for file, root in found:
+        if suffix_of(file) == ".idx":
+            continue
+        if (read := _NAMED_FILE_READERS.get(suffix_of(file))) is None:
+            raise InputError(f"{file} is of no known kind ({' '.join(sorted(kinds))}); save a spreadsheet as CSV")
+        clashes = namesakes[file.name] > 1 and root.is_dir()
+        part = read_xgtf(file, indexes.get(video_of(file))) if read is read_xgtf and not clashes else read(file)
+        if clashes:  # mon/20.eaf and tue/20.eaf are the videos mon/20 and tue/20
+            part = part.renamed({video_of(file): (file.parent.relative_to(root) / video_of(file)).as_posix()})
+        parts.append(Annotations(notes=(f"{file.name} is empty",)) if part == Annotations() else part)
+    return joined(parts)
+
+
+def _files(path: Path, kinds: _Readers, skip: Path | None) -> list[Path]:
+    if not path.exists():
+        raise InputError(f"{path} does not exist")
+    if not path.is_dir():
+        return [path]
+    files = [file for file in _walk(path, skip and skip.resolve()) if suffix_of(file) in (*kinds, ".idx")]
+    if not files:
+        raise InputError(f"{path} holds no file of these kinds: {' '.join(sorted(kinds))}")
+    return files
+
+
+def _walk(folder: Path, skip: Path | None) -> Iterable[Path]:
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith((".", "~$")) or path.resolve() == skip:
+            continue
+        if path.is_file():
+            yield path
+        elif path.is_dir() and not path.is_symlink() and path.name != "cues" and not is_output_folder(path):
+            yield from _walk(path, skip)
+
+
+def is_output_folder(folder: Path) -> bool:
+    return (folder / "people.csv").is_file() and (folder / "turns.csv").is_file()

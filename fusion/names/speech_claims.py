@@ -1,0 +1,88 @@
+"""Claims from names that are said aloud."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+from rapidfuzz import fuzz
+
+from ...records import Attribution, Cues, Evidence, name_key
+from ...records.geometry import SpanIndex
+from ..propagation.linking.pairs import NOT_DIFFERENT, Pairs
+from .claims import Claim
+from .phonetic import differ_in_gender
+
+# A name's odds are raised by this factor at most. A crowd of doubtful names must not outweigh a caption.
+MAX_BOOST = 2.0
+# Two names that point this firmly to what may be one voice, and are this alike, are one name that was misheard once.
+POINTS_TO, ALIKE, ALIKE_PER_WORD = 0.15, 72, 50
+
+
+def speech_claims(
+    cues: Cues, attributions: Sequence[Attribution], voices: Pairs, is_written: Callable[[str], bool]
+) -> list[Claim]:
+    """A claim for each attribution. `is_written` tells the names whose spelling is known from a caption or a list.
+
+    Attributions have already been weighed against the same voice's other names, and fusion is about to weigh them
+    again. So each is given the strength that comes out of that second weighing as it went in.
+    """
+    spellings = _misheard(cues, attributions, voices, is_written)
+    attributions = [replace(one, name=spellings.get(one.name, one.name)) for one in attributions if one.probability]
+    doubts = _doubts(cues, attributions)
+    claims = []
+    for one in attributions:
+        names = doubts[cues.turns[one.turn].voice]
+        chance = 1 - names[one.name]
+        unsaid = max(1 - sum(1 - doubt for doubt in names.values()), names[one.name] / MAX_BOOST)
+        share = math.log(_doubt(one)) / math.log(names[one.name])
+        mention = one.mention
+        gap = "" if mention.after.startswith((",", ".", ";", ":", "?", "!", "'")) else " "
+        text = f"{mention.before} {mention.heard or mention.name}{gap}{mention.after}".strip()
+        turns = {one.turn: 1 - (unsaid / (unsaid + chance)) ** share}
+        claims.append(Claim(one.name, Evidence("speech", mention.span, text), turns, partial=one.partial))
+    return claims
+
+
+def _doubt(attribution: Attribution) -> float:
+    return min(max(1 - attribution.probability, 1e-3), 1 - 1e-9)
+
+
+def _doubts(cues: Cues, attributions: Sequence[Attribution]) -> dict[str, dict[str, float]]:
+    """For each voice and name, the probability that the voice does not have the name."""
+    doubts: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(lambda: 1.0))
+    for one in attributions:
+        doubts[cues.turns[one.turn].voice][one.name] *= _doubt(one)
+    return doubts
+
+
+def _misheard(
+    cues: Cues, attributions: Sequence[Attribution], voices: Pairs, is_written: Callable[[str], bool]
+) -> dict[str, str]:
+    """For each misheard name, a like name of the same voice that is written, or that the recogniser was surest of."""
+    words = SpanIndex([word.span for word in cues.words])
+    doubts: dict[str, float] = defaultdict(lambda: 1.0)
+    for name, span in dict.fromkeys((one.name, one.mention.span) for one in attributions):
+        doubts[name] *= 1.001 - math.prod([cues.words[i].probability for i in words.overlapping(span)] or [0.5])
+    turns = defaultdict(list)
+    for one in attributions:
+        if one.probability >= POINTS_TO:
+            turns[one.name].append(one.turn)
+    firm = sorted(turns, key=lambda name: (not is_written(name), doubts[name]))
+    spellings: dict[str, str] = {}
+    for better, name in combinations(firm, 2):
+        one_voice = voices.log_odds[np.ix_(turns[name], turns[better])].max() > NOT_DIFFERENT
+        if one_voice and _alike(name, better) and not is_written(name):
+            spellings.setdefault(name, spellings.get(better) or better)
+    return spellings
+
+
+def _alike(first: str, second: str) -> bool:
+    """Every word must be somewhat alike, or the members of a family would be one."""
+    ours, theirs = name_key(first).split("_"), name_key(second).split("_")
+    ends = (ours[0], theirs[0]), (ours[-1], theirs[-1])
+    if differ_in_gender(*ends[0]) or min(fuzz.ratio(*pair) for pair in ends) < ALIKE_PER_WORD:
+        return False
+    return fuzz.ratio("".join(ours), "".join(theirs)) >= ALIKE

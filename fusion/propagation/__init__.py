@@ -1,0 +1,1 @@
+"""Cross-modal propagation: spreads the claimed names over voice and face clusters."""

@@ -1,0 +1,1 @@
+"""Which turns and face tracks are one person."""

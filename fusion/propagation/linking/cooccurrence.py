@@ -1,0 +1,126 @@
+"""What it says about a voice and a face that they occur together."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....records import Cues, Span
+from ....records.geometry import SpanIndex
+from ...names.caption_claims import Placing
+from ...probability import Ints, Reals, logit
+
+# A shot shows the speaker about 7 times in 10, and any one other person about once in 14.
+SHOWS_SPEAKER = 10.0
+# With that, a voice and a lone face that meet once are one person about 3 times in 4.
+LINK_PRIOR = math.log(0.27)
+# A caption mostly comes up while its person speaks, so it makes its face this many times likelier the speaker.
+CAPTIONED = 2.5
+# The cost of shots that don't show the face while the voice speaks. It grows with the logarithm of their number,
+# since some speakers, hosts above all, are heard over pictures most of the time.
+# The first few count for less, since anyone's turn may have a cutaway.
+MISSED, CUTAWAYS = 1.7, 2.0
+# A shorter overlap counts for less: turns and shots have loose ends.
+FULL_OVERLAP_S = 2.0
+# Whoever speaks is shown large. Below this height a face counts for less.
+FULL_HEIGHT = 0.1
+# Lips are measured with errors, so one measure is never surer than this. Within that, the measures are timid.
+LIPS_FLOOR, LIPS_GAIN = 0.06, 1.3
+# A dubbed speaker is heard for a moment at the start of the shot, lips moving, before the translation takes over.
+DUB_LEAD_S, DUB_LIPS, DUBBED = 5.0, 0.55, 0.04
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sightings:
+    """A row for each turn and face track that overlap."""
+
+    turns: Ints
+    tracks: Ints
+    weights: Reals
+    """How much of a shot's worth each is, from 0 to 1."""
+    log_ratios: Reals
+    """How much likelier the sighting is if the face speaks the turn than if it does not."""
+    independence: Reals
+    """Less than 1 where the same face returns within the turn, which says little that is new."""
+    exposure: Reals
+    """For each turn, the weight that a face would gather by being on screen throughout."""
+
+    @property
+    def evidence(self) -> Reals:
+        """What each adds to the log odds that the voice and the face are one person."""
+        return self.weights * self.independence * self.log_ratios
+
+    def table(self, values: Reals, voices: Ints, faces: Ints) -> Reals:
+        """The sightings' values added up by group of turns and group of tracks. Group -1 is left out."""
+        table = np.zeros((voices.max(initial=-1) + 1, faces.max(initial=-1) + 1))
+        kept = faces[self.tracks] >= 0
+        np.add.at(table, (voices[self.turns[kept]], faces[self.tracks[kept]]), values[kept])
+        return table
+
+    def link_log_odds(self, voices: Ints, faces: Ints) -> Reals:
+        """For each group of turns and each group of tracks, the log odds of one person, rivals aside."""
+        met = self.table(self.weights, voices, faces)
+        missed = np.maximum(np.bincount(voices, self.exposure)[:, None] - met, 0)
+        evidence = self.table(self.evidence, voices, faces) - MISSED * np.log1p(missed**2 / (missed + CUTAWAYS))
+        # Two that barely meet are no likelier one person than any other pair.
+        return np.minimum(LINK_PRIOR + evidence - 4 * np.maximum(1 - 3 * met, 0), 30)
+
+
+def find_sightings(cues: Cues, placings: Sequence[Placing]) -> Sightings:
+    tracks, shots = SpanIndex([t.span for t in cues.tracks]), SpanIndex([s.span for s in cues.shots])
+    lips = {(pair.turn, pair.track): pair.probability for pair in cues.speaking_faces}
+    captioned = defaultdict(list)
+    for placing in placings:
+        for track, share in placing.tracks.items():
+            captioned[track].append((placing.caption.span, share))
+    rows, exposure = [], []
+    heard_first: dict[int, int] = {}
+    for number, turn in enumerate(cues.turns):
+        shown = sum(_weight(turn.span, cues.shots[i].span) for i in shots.overlapping(turn.span))
+        exposure.append(shown or _weight(turn.span, turn.span))
+        seen = tracks.overlapping(turn.span)
+        returns: dict[str | None, float] = defaultdict(float)
+        for track in seen:
+            returns[cues.tracks[track].face] += _weight(turn.span, cues.tracks[track].span)
+        for track in seen:
+            span = cues.tracks[track].span
+            common = Span(max(span.start, turn.span.start), min(span.end, turn.span.end))
+            prominence = _prominence(cues, track, common, tracks.overlapping(common))
+            caption = max((s * min(1, common.overlap(at)) for at, s in captioned[track]), default=0.0)
+            ratio = SHOWS_SPEAKER * max(prominence, caption / 2) * (1 + CAPTIONED * caption)
+            first = heard_first.setdefault(track, number) if common.duration >= 0.5 else number
+            if prominence > 0.9 and _is_dub(cues, track, first, number, lips.get((first, track), 0.5)):
+                ratio *= DUBBED
+            log_ratio = math.log(ratio + 1e-3) + LIPS_GAIN * logit(lips.get((number, track), 0.5), LIPS_FLOOR)
+            independence = max(returns[cues.tracks[track].face], 1) ** -0.5
+            rows.append((number, track, _weight(turn.span, span), log_ratio, independence))
+    turn_of, track_of, weights, log_ratios, independence = np.reshape(rows, (-1, 5)).T
+    return Sightings(
+        turn_of.astype(np.intp), track_of.astype(np.intp), weights, log_ratios, independence, np.array(exposure)
+    )
+
+
+def _weight(first: Span, second: Span) -> float:
+    return min(1.0, first.overlap(second) / FULL_OVERLAP_S)
+
+
+def _prominence(cues: Cues, track: int, during: Span, beside: list[int]) -> float:
+    """The face's share of the faces on screen, by area where that is known; less if it is small."""
+    box = cues.tracks[track].box
+
+    def mass(i: int) -> float:
+        other = cues.tracks[i]
+        return other.span.overlap(during) * (other.box.area if box and other.box else 1.0)
+
+    total = sum(map(mass, beside))
+    return (mass(track) / total if total else 0.0) * (min(1.0, box.height / FULL_HEIGHT) if box else 1.0)
+
+
+def _is_dub(cues: Cues, track: int, first: int, later: int, lips_at_first: float) -> bool:
+    """Whether the face was already speaking with another voice, just before this longer turn took over."""
+    face, lead, turn = cues.tracks[track].span, cues.turns[first], cues.turns[later]
+    starts_with_shot = abs(lead.span.start - face.start) < 1.0
+    takes_over = lead.span.duration < min(DUB_LEAD_S, turn.span.overlap(face)) and lead.span.gap(turn.span) < 1.0
+    return lead.voice != turn.voice and lips_at_first >= DUB_LIPS and starts_with_shot and takes_over

@@ -1,0 +1,96 @@
+"""The log odds that two turns, or two face tracks, are one person, before names and the other modality are heard."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....records import Cues, Embeddings, Floats, Likeness, Span
+from ....records.geometry import SpanIndex
+from ...probability import Flags, Ints, Reals
+
+# Models err more often than their curves' tails say: look-alikes, a bad line, two voices in one turn.
+SUREST = 8.0
+# From a logistic regression on pairs of turns in REPERE's development set: the weight of the likeness, the gain
+# for sharing a cluster, the intercept, and the loss for each e-fold of the time between two turns.
+LIKENESS, SAME_CLUSTER, BASE, DISTANCE = 0.85, 2.4, -0.3, 0.5
+# Beyond about one story, people are less and less likely to be the same, until only the regulars are left.
+STORY_S, FAR_S = 90.0, 300.0
+# What the clusters are worth when they are all that there is: (the same, different).
+VOICE_CLUSTERS, FACE_CLUSTERS = (3.5, -4.0), (6.0, -3.0)
+# A voice vector from this much speech is worth half of one from a long turn.
+HALF_WORTH_S = 0.4
+# Two faces on screen together are two people, unless they are very alike: a guest can sit beside his own picture.
+SEEN_TOGETHER = -5.0
+# Above these log odds, two turns or tracks are not plainly different people.
+NOT_DIFFERENT = -2.5
+# Shorter overlaps are dissolves and loose boundaries.
+TOGETHER_S = 0.5
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Pairs:
+    """One modality's turns or tracks."""
+
+    log_odds: Floats
+    clusters: Ints
+    """As given in the cues. A track that has none gets one of its own."""
+    weights: Reals
+    """How much each counts in a group's average."""
+    recognisable: Flags
+    together: Ints
+    """The pairs, as rows, that occur at the same time."""
+
+
+def voice_pairs(cues: Cues) -> Pairs:
+    spans = [turn.span for turn in cues.turns]
+    seconds = np.array([span.duration for span in spans])
+    worth = seconds / (seconds + HALF_WORTH_S) if isinstance(cues.voices, Embeddings) else np.ones(len(spans))
+    clusters = _numbered([turn.voice for turn in cues.turns])
+    log_odds = _log_odds(cues.voices, clusters, worth, VOICE_CLUSTERS)
+    if cues.voices is not None:
+        times = np.array([span.middle for span in spans], np.float32)
+        log_odds -= DISTANCE * np.log(np.clip(np.abs(times[:, None] - times) / STORY_S, 1, FAR_S / STORY_S))
+    return Pairs(log_odds, clusters, _weights(spans), np.ones(len(spans), bool), _together(spans))
+
+
+def face_pairs(cues: Cues) -> Pairs:
+    spans = [track.span for track in cues.tracks]
+    clusters = _numbered([(track.face, i if track.face is None else 0) for i, track in enumerate(cues.tracks)])
+    recognisable = np.array([track.face is not None for track in cues.tracks], bool)
+    log_odds = _log_odds(cues.faces, clusters, np.ones(len(spans)), FACE_CLUSTERS)
+    log_odds[~recognisable] = log_odds[:, ~recognisable] = -1.0
+    return Pairs(log_odds, clusters, _weights(spans) * np.where(recognisable, 1, 1e-3), recognisable, _together(spans))
+
+
+def _numbered(labels: Sequence[object]) -> Ints:
+    numbers: dict[object, int] = {}
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.intp)
+
+
+def _weights(spans: Sequence[Span]) -> Reals:
+    return np.sqrt(np.clip([span.duration for span in spans], 0.1, 10))
+
+
+def _log_odds(likeness: Likeness | None, clusters: Ints, worth: Reals, by_cluster: tuple[float, float]) -> Floats:
+    same = clusters[:, None] == clusters
+    fallback = np.where(same, *np.array(by_cluster, np.float32))
+    if likeness is None or not len(clusters):
+        return fallback
+    alike = likeness.probabilities().astype(np.float32)
+    with np.errstate(divide="ignore"):
+        alike = np.log(alike / (1 - alike), out=alike).clip(-SUREST, SUREST, out=alike)
+    alike *= LIKENESS * np.minimum.outer(worth.astype(np.float32), worth.astype(np.float32))
+    alike += np.where(same, np.float32(BASE + SAME_CLUSTER), np.float32(BASE))
+    return np.where(np.isnan(alike), fallback * np.float32(0.7), alike)
+
+
+def _together(spans: Sequence[Span]) -> Ints:
+    index = SpanIndex(spans)
+    pairs = [
+        (i, j)
+        for i, span in enumerate(spans)
+        for j in index.overlapping(span)
+        if i != j and span.overlap(spans[j]) >= TOGETHER_S
+    ]
+    return np.array(pairs, np.intp).reshape(-1, 2)

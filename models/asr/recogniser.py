@@ -1,0 +1,195 @@
+"""From windows of sound to timed words."""
+
+import json
+import math
+import platform
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, chain, islice
+from pathlib import Path
+from statistics import fmean, geometric_mean
+from typing import TYPE_CHECKING
+
+import numpy as np
+import safetensors
+import tokenizers
+from faster_whisper.feature_extractor import FeatureExtractor
+from faster_whisper.tokenizer import Tokenizer
+
+from ...records import Floats, InputError, ModelError, Span, Word
+from ..runtime.device import Device
+from ..store.conversion import conversion
+from ..store.model_store import ModelStore
+from ..store.registry import Model
+from ..voice.spectra import SAMPLE_RATE
+from .languages import Languages
+from .requests import STEP_S, Decoded, Request, loop_start
+
+if TYPE_CHECKING:
+    from .engine import Engine, Started
+
+FULL_WINDOW_S = 30.0
+LEAD_S = 0.4  # of silence: Whisper mishears words that start in a window's very first frames
+WINDOW_S = FULL_WINDOW_S - LEAD_S
+MIN_PADDING_S = 3
+# Whisper's authors' test for text invented over music or noise: both must hold.
+INVENTED_NO_SPEECH = 0.6
+INVENTED_TOKEN_PROBABILITY = 0.37
+_SPACED_MARKS = ("?", "!", ":", ";", "%", "»", "...")  # French sets these apart from their word
+
+
+@dataclass(frozen=True, slots=True)
+class Shortcuts:
+    """Work that a model can be spared. It gets only what `benchmarks/word_errors.py` has shown it to bear."""
+
+    shortest_s: float = FULL_WINDOW_S
+    """What a short window is padded to. Whisper is trained on full ones."""
+    kept_shares: dict[int, float] = field(default_factory=dict)
+    """By encoder layer, the share of the steps that is left after merging."""
+
+
+SHORTCUTS = {"openai/whisper-small": Shortcuts(15.0, {4: 0.75, 10: 0.58, 11: 0.45})}
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    words: list[Word]
+    """Timed from the start of the window."""
+    language: str
+    strays: dict[int, str]
+    """By position, the passages that are in another language, and so were not written down as they were said."""
+
+
+Passages = Sequence[Floats]
+"""The sound of a window, cut where the speaker changes."""
+
+
+class Recogniser:
+    def __init__(self, folder: Path, engine: "Engine", shortest_s: float) -> None:
+        self._shortest_s = shortest_s
+        self._engine, self._batch_size = engine, engine.batch_size
+        self._vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._features = FeatureExtractor(json.loads((folder / "config.json").read_bytes())["num_mel_bins"])
+
+    def transcribe(self, windows: Iterable[Passages], language: str | None = None) -> Iterator[Heard]:
+        """Hear windows of one programme, each of up to `WINDOW_S`. With no language given, it is detected.
+
+        Running out of memory halves the batch, for good.
+        """
+        remaining, batch, languages = iter(windows), [], Languages()
+        while batch := [*batch, *islice(remaining, max(0, self._batch_size - len(batch)))]:
+            part = batch[: self._batch_size]
+            try:
+                heard = self._hear(part, language, languages)
+            except self._engine.out_of_memory:
+                if len(part) == 1:
+                    raise ModelError(
+                        "there is too little memory for this Whisper; try a smaller one, or fewer --workers"
+                    ) from None
+                self._batch_size = len(part) // 2
+            else:
+                yield from heard
+                batch = batch[len(part) :]
+
+    def _hear(self, batch: list[Passages], language: str | None, languages: Languages) -> list[Heard]:
+        lead = np.zeros(round(LEAD_S * SAMPLE_RATE), np.float32)
+        sounds = [np.concatenate([lead, *passages])[: int(FULL_WINDOW_S * SAMPLE_RATE)] for passages in batch]
+        started = self._engine.encode(list(map(self._spectrogram, sounds)))
+        lengths_s = [[len(passage) / SAMPLE_RATE for passage in passages] for passages in batch]
+        spoken = [(language, {})] * len(batch) if language else self._detect(started, lengths_s, languages)
+        writers = [Tokenizer(self._vocabulary, True, "transcribe", code) for code, _ in spoken]
+        requests = [
+            Request([*writer.sot_sequence, writer.no_timestamps], round(len(samples) / SAMPLE_RATE / STEP_S))
+            for writer, samples in zip(writers, sounds, strict=True)
+        ]
+        return [
+            Heard([] if _is_invented(decoded) else _words(writer, decoded), *found)
+            for writer, decoded, found in zip(writers, self._engine.decode(started, requests), spoken, strict=True)
+        ]
+
+    def _detect(
+        self, started: "Started", lengths_s: list[list[float]], languages: Languages
+    ) -> list[tuple[str, dict[int, str]]]:
+        """Each window's language, and its strays."""
+        ends = [[round((LEAD_S + end_s) / STEP_S) for end_s in accumulate(own)] for own in lengths_s]
+        passages, found = self._engine.passage_languages(started, ends), []
+        for guess, length_s in zip(chain(*passages), chain(*lengths_s), strict=True):
+            languages.count(guess, length_s)
+        for whole, guesses in zip(map(languages.of, self._engine.languages(started)), passages, strict=True):
+            chosen = (languages.of(guess, whole) for guess in guesses)
+            found.append((whole, {position: code for position, code in enumerate(chosen) if code != whole}))
+        return found
+
+    def _spectrogram(self, samples: Floats) -> Floats:
+        length_s = min(FULL_WINDOW_S, max(self._shortest_s, math.ceil(len(samples) / SAMPLE_RATE) + MIN_PADDING_S))
+        padded = np.pad(samples, (0, round(length_s * SAMPLE_RATE) - len(samples)))
+        return self._features(padded)[:, : round(2 * length_s / STEP_S)]
+
+
+def _is_invented(decoded: Decoded) -> bool:
+    return not decoded.tokens or (
+        decoded.no_speech > INVENTED_NO_SPEECH
+        and geometric_mean(max(p, 1e-9) for p in decoded.probabilities) < INVENTED_TOKEN_PROBABILITY
+    )
+
+
+def _words(writer: Tokenizer, decoded: Decoded) -> list[Word]:
+    tokens = decoded.tokens[: loop_start(decoded.tokens)]
+    spaced = len(writer.decode(tokens).split()) > len(tokens) / 10  # Chinese, Japanese and Thai are written without
+    times = [max(0.0, edge * STEP_S - LEAD_S) for edge in decoded.edges]
+    groups: list[tuple[str, int, int]] = []
+    position = 0
+    for text, piece in zip(*writer.split_tokens_on_unicode(tokens), strict=True):
+        start, position = position, position + len(piece)
+        is_mark = not any(character.isalnum() for character in text)
+        is_attached = not text.startswith(" ") or text.strip() in _SPACED_MARKS
+        if groups and is_attached and (spaced or is_mark):
+            earlier, first, last = groups[-1]
+            groups[-1] = earlier + text.strip(), first, last if is_mark else position  # a mark's time is the pause
+        else:
+            groups.append((text.strip(), start, position))
+    return [
+        Word(
+            Span(times[first], times[last]),
+            text,
+            fmean(decoded.probabilities[first:last]),
+        )
+        for text, first, last in groups
+        if text
+    ]
+
+
+def prepare_recogniser(store: ModelStore, model: Model, device: Device, language: str | None = None) -> Path:
+    """Check that the model can do the job. Gives the file of its weights, in the form that the device runs best."""
+    folder = _folder(store, model)
+    try:
+        safetensors.safe_open(folder / "model.safetensors", "numpy")
+        languages = json.loads((folder / "generation_config.json").read_bytes()).get("lang_to_id")
+    except (safetensors.SafetensorError, ValueError) as error:
+        raise ModelError(f"A file of {model.name} in {folder} is damaged. Replace or remove it.") from error
+    if not languages:
+        raise ModelError(
+            f"{model.name} is not a multilingual Whisper. Choose one that is, such as openai/whisper-medium."
+        )
+    if language and f"<|{language}|>" not in languages:
+        raise InputError(
+            f"Whisper has no language {language!r}. Give a code such as en or fr, or leave it to be detected."
+        )
+    if device.through_torch or platform.machine().lower() not in ("x86_64", "amd64"):
+        return folder / "model.safetensors"
+    return store.converted("whisper-int8-2.safetensors", model.files, conversion("whisper"))
+
+
+def load_recogniser(store: ModelStore, model: Model, device: Device) -> Recogniser:
+    from .engine import Engine
+
+    folder, shortcuts = _folder(store, model), SHORTCUTS.get(model.name, Shortcuts())
+    engine = Engine(folder, prepare_recogniser(store, model, device), device, shortcuts.kept_shares)
+    return Recogniser(folder, engine, shortcuts.shortest_s)
+
+
+def _folder(store: ModelStore, model: Model) -> Path:
+    folders = {store.path(file).parent for file in model.files}
+    if len(folders) > 1:
+        raise ModelError(f"{store.folder} holds only some of the files of {model.name}. Add the rest, or remove them.")
+    return folders.pop()

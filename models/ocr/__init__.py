@@ -1,0 +1,1 @@
+"""Text detection and recognition, and the caption model that finds a name in a line."""

@@ -1,0 +1,1 @@
+"""The role model: text, audio and image branches, and the MLP that fuses their embeddings."""

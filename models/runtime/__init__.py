@@ -1,0 +1,1 @@
+"""Where and how networks run: the device, ONNX Runtime and torch."""

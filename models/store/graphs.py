@@ -1,0 +1,91 @@
+"""The ONNX graphs behind each model: converted where they need it, and tried before they are trusted."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ...records import Floats, ModelError
+from ..runtime.device import Device
+from ..runtime.network import Network, load_network
+from . import registry
+from .conversion import conversion
+from .model_store import ModelStore
+from .registry import Model
+from .sources import ModelFile
+
+
+@dataclass(frozen=True, slots=True)
+class Graph:
+    file: ModelFile
+    inputs: tuple[tuple[int, ...], ...]
+    """The shapes of a trial input."""
+    output: tuple[int, ...]
+    """The shape of the first output for it."""
+    converter: str | None = None
+    """The module under `conversion` that makes the graph from the file."""
+    peak: float = 1.0
+    """The largest value that an input takes."""
+    bears_half: bool = False
+    """Whether float16 moves its outputs by less than 1%. It moves Silero's by a tenth."""
+
+    def load(self, store: ModelStore, device: Device) -> Network:
+        return load_network(self.path(store), device, bears_half=self.bears_half)
+
+    def path(self, store: ModelStore) -> Path:
+        """The graph's file. The first time, it is converted and put through its self-check."""
+        name = f"{Path(self.file.name).stem}-{_CONVERSIONS}"
+        if self.converter:
+            return store.converted(f"{name}.onnx", [self.file], self._convert)
+        store.converted(f"{name}.checked", [self.file], self._certify)
+        return store.path(self.file)
+
+    def trial_input(self, seed: int) -> list[Floats]:
+        random = np.random.default_rng(seed)
+        return [self.peak * random.random(shape, np.float32) for shape in self.inputs]
+
+    def _convert(self, paths: list[Path], target: Path) -> None:
+        self._check(paths[0], target)
+
+    def _certify(self, paths: list[Path], target: Path) -> None:
+        self._check(paths[0], paths[0])
+        target.touch()
+
+    def _check(self, source: Path, graph: Path) -> None:
+        advice = f"{source} is not the model that its name says, or it is damaged"
+        try:
+            if self.converter:
+                conversion(self.converter)([source], graph)
+            network = load_network(graph, Device())
+            first, second = (network(*self.trial_input(seed))[0] for seed in (0, 1))
+        except (OSError, ImportError):
+            raise
+        except Exception as error:  # each library has its own errors for a file that it cannot make sense of
+            raise ModelError(f"{advice}: it does not load. Replace or remove it.") from error
+        if first.shape != self.output or not np.isfinite(first).all() or np.array_equal(first, second):
+            raise ModelError(f"{advice}: it fails its self-check. Replace or remove it.")
+
+
+_CONVERSIONS = 1  # goes up whenever a converter changes
+_PNET, _RNET, _ONET = registry.MTCNN.files
+
+GRAPHS: dict[Model, tuple[Graph, ...]] = {
+    registry.YUNET: (Graph(registry.YUNET.files[0], ((1, 3, 64, 96),), (1, 96, 1), "yunet", 255, bears_half=True),),
+    registry.MTCNN: (
+        Graph(_PNET, ((1, 3, 25, 32),), (1, 4, 8, 11), "mtcnn"),
+        Graph(_RNET, ((2, 3, 24, 24),), (2, 4), "mtcnn"),
+        Graph(_ONET, ((2, 3, 48, 48),), (2, 4), "mtcnn"),
+    ),
+    registry.SFACE: (Graph(registry.SFACE.files[0], ((2, 3, 112, 112),), (2, 128), "sface", 255, bears_half=True),),
+    registry.DLIB: (Graph(registry.DLIB.files[0], ((2, 3, 150, 150),), (2, 128), "dlib", 255, bears_half=True),),
+    registry.FACE_MESH: (
+        Graph(registry.FACE_MESH.files[0], ((2, 3, 192, 192),), (2, 1404, 1, 1), "face_mesh", bears_half=True),
+    ),
+    registry.PP_OCR: (
+        Graph(registry.TEXT_DETECTOR, ((1, 3, 64, 96),), (1, 1, 64, 96)),
+        Graph(registry.TEXT_READER, ((1, 3, 48, 64),), (1, 8, 18710)),
+    ),
+    registry.SILERO: (Graph(registry.SILERO.files[0], ((4, 576), (1, 1, 128), (1, 1, 128)), (4,)),),
+    registry.CAMPP: (Graph(registry.CAMPP.files[0], ((2, 150, 80),), (2, 192), bears_half=True),),
+    registry.GE2E: (Graph(registry.GE2E.files[0], ((2, 150, 201),), (2, 256), "ge2e"),),
+}

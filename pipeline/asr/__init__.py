@@ -1,0 +1,1 @@
+"""The transcript: packing speech into windows, and transcribing them."""

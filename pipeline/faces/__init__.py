@@ -1,0 +1,1 @@
+"""Face tracks, face clusters and active speaker detection."""

@@ -1,0 +1,182 @@
+"""Follows faces within shots, keeping the best views of each and the movement of its lips."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from ...models.face.detection import Detection, FaceDetector
+from ...models.face.embedding import FaceEmbedder, aligned
+from ...models.face.lips import LipReader
+from ...records import Box, Floats, Span
+from ...records.pictures import Image
+from ..decoding.frames import Frame
+
+LONG_SIDE = 640
+SHARP_LONG_SIDE = 1280  # for the crops of faces that are small at LONG_SIDE
+MIN_SHARP_EYE_GAP_PX = 30
+MIN_IOU = 0.25
+MAX_LOST_S = 1.5  # a head turns away, or a hand passes, for about this long
+VIEW_S = 0.7  # views closer in time than this are near copies, so only the better is kept
+MAX_VIEWS = 4
+MAX_TURN = 0.75  # the nose's offset from between the eyes, in eye gaps; a full profile is about 1 and more
+LIP_STEP_S = 0.095  # syllables come about five a second
+MIN_LIP_HEIGHT = 0.1  # of the picture; smaller lips are a few pixels
+MAX_LIP_TURN = 0.5  # from further round, a moving mouth measures as still
+MAX_LIP_FACES = 6
+MIN_HEIGHT = 0.05  # smaller faces are the crowd behind
+# A carving or a pattern gets a middling score. Face Mesh then finds no face in it, but is a fair judge only head on.
+MIN_SURE_SCORE, MAX_CHECKED_TURN = 0.9, 0.25
+_PORTRAIT_POINTS = np.array([(36.0, 42.0), (60.0, 42.0), (48.0, 55.0), (38.0, 67.0), (58.0, 67.0)], np.float32)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class FollowedFace:
+    span: Span
+    box: Box
+    vector: Floats | None
+    lip_times: Floats
+    lip_gaps: Floats
+    portrait: bytes
+    """A small JPEG of the best view."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _View:
+    quality: float
+    is_usable: bool
+    crop: Image
+    portrait: Image
+
+
+@dataclass(slots=True, eq=False)
+class _Track:
+    start_s: float
+    seen_s: float
+    detections: list[Detection]
+    views: dict[int, _View] = field(default_factory=dict)
+    lips: list[tuple[float, float]] = field(default_factory=list)
+    is_doubted: bool = False
+    is_confirmed: bool = False
+
+
+class FaceFollower:
+    def __init__(self, detector: FaceDetector, embedder: FaceEmbedder, lip_reader: LipReader) -> None:
+        self._detector, self._embedder, self._lip_reader = detector, embedder, lip_reader
+        self._tracks: list[_Track] = []
+        self._followed: list[FollowedFace] = []
+        self._unread_lips: list[tuple[_Track, float, Image]] = []
+        self._shot = -1
+        self._shot_start_s = self._looked_s = self._lips_s = 0.0
+
+    def see(self, frame: Frame) -> None:
+        is_new_shot = frame.shot != self._shot
+        if is_new_shot:
+            self._end_shot(frame.time)
+            self._shot, self._shot_start_s, self._looked_s = frame.shot, frame.time, frame.time
+        elif frame.time - self._lips_s < LIP_STEP_S:
+            return
+        if is_new_shot or frame.time - self._looked_s >= self._detector.step_s - LIP_STEP_S / 2:
+            self._detect(frame)
+        self._crop_lips(frame)
+
+    def finish(self, end_s: float) -> tuple[FollowedFace, ...]:
+        self._end_shot(end_s)
+        return tuple(sorted(self._followed, key=lambda face: (face.span, face.box.left)))
+
+    def _detect(self, frame: Frame) -> None:
+        found = [face for face in self._detector.detect(frame.image(LONG_SIDE)) if face.box.height >= MIN_HEIGHT]
+        pairs = [(track.detections[-1].box.iou(face.box), track, face) for track in self._tracks for face in found]
+        for iou, track, face in sorted(pairs, key=lambda pair: -pair[0]):
+            if iou >= MIN_IOU and track.seen_s < frame.time and face in found:
+                found.remove(face)
+                track.seen_s = frame.time
+                track.detections.append(face)
+        # A new face came at some time since the last look. In a shot's first moments, blur or a fade hid it.
+        start_s = self._looked_s if self._looked_s == self._shot_start_s else (self._looked_s + frame.time) / 2
+        self._tracks += [_Track(start_s, frame.time, [face]) for face in found]
+        self._looked_s = frame.time
+        for track in list(self._tracks):
+            if track.seen_s == frame.time:
+                self._consider_view(track, frame)
+            elif frame.time - track.seen_s > MAX_LOST_S:
+                self._close(track, track.seen_s + self._detector.step_s / 2)
+
+    def _consider_view(self, track: _Track, frame: Frame) -> None:
+        face = track.detections[-1]
+        eye_gap_px, turn = _pose(face, frame)
+        quality = face.score * min(1.0, eye_gap_px / MIN_SHARP_EYE_GAP_PX) / (1 + 4 * turn**2)
+        moment = int((frame.time - track.start_s) / VIEW_S)
+        is_full = len(track.views) == MAX_VIEWS and moment not in track.views
+        rival = min(track.views, key=lambda key: track.views[key].quality) if is_full else moment
+        if rival in track.views and track.views[rival].quality >= quality:
+            return
+        track.views.pop(rival, None)
+        track.is_confirmed |= face.score >= MIN_SURE_SCORE or bool(track.lips)
+        if not track.is_confirmed and turn <= MAX_CHECKED_TURN:
+            track.is_doubted = True
+            crop = self._lip_reader.crop(frame.image(LONG_SIDE), face.points)
+            track.is_confirmed = not np.isnan(self._lip_reader.gaps([crop])[0])
+        is_small = eye_gap_px * LONG_SIDE / max(frame.width, frame.height) < MIN_SHARP_EYE_GAP_PX
+        image = frame.image(SHARP_LONG_SIDE if is_small else LONG_SIDE)
+        is_usable = eye_gap_px >= self._embedder.geometry.min_eye_gap_px and turn <= MAX_TURN
+        portrait = aligned(image, face.points * image.shape[1::-1], _PORTRAIT_POINTS, 96)
+        track.views[moment] = _View(quality, is_usable, self._embedder.crop(image, face.points), portrait)
+
+    def _crop_lips(self, frame: Frame) -> None:
+        self._lips_s = frame.time
+        present = [
+            track
+            for track in self._tracks
+            if track.seen_s == self._looked_s
+            and track.detections[-1].box.height >= MIN_LIP_HEIGHT
+            and _pose(track.detections[-1], frame)[1] <= MAX_LIP_TURN
+        ]
+        for track in sorted(present, key=lambda track: -track.detections[-1].box.area)[:MAX_LIP_FACES]:
+            crop = self._lip_reader.crop(frame.image(LONG_SIDE), track.detections[-1].points)
+            self._unread_lips.append((track, frame.time, crop))
+        if len(self._unread_lips) >= self._lip_reader.batch_size:
+            self._read_lips()
+
+    def _read_lips(self) -> None:
+        if self._unread_lips:
+            gaps = self._lip_reader.gaps([crop for _, _, crop in self._unread_lips])
+            for (track, time, _), gap in zip(self._unread_lips, gaps.tolist(), strict=True):
+                if not np.isnan(gap):
+                    track.lips.append((time, gap))
+            self._unread_lips.clear()
+
+    def _end_shot(self, end_s: float) -> None:
+        for track in list(self._tracks):
+            lasts = end_s - track.seen_s <= 2.5 * self._detector.step_s
+            self._close(track, end_s if lasts else track.seen_s + self._detector.step_s / 2)
+
+    def _close(self, track: _Track, end_s: float) -> None:
+        self._read_lips()
+        self._tracks.remove(track)
+        is_whole_shot = track.start_s == self._shot_start_s and track.seen_s == self._looked_s
+        if len(track.detections) == 1 and not is_whole_shot:
+            return  # seen once: more often a pattern than a face
+        if track.is_doubted and not (track.is_confirmed or track.lips):
+            return
+        views = sorted(track.views.values(), key=lambda view: -view.quality)
+        crops = [view.crop for view in views if view.is_usable and view.quality >= views[0].quality / 2]
+        boxes = [(face.box.left, face.box.top, face.box.right, face.box.bottom) for face in track.detections]
+        times, gaps = np.array(track.lips, np.float32).reshape(-1, 2).T
+        self._followed.append(
+            FollowedFace(
+                Span(track.start_s, end_s),
+                Box(*np.median(boxes, axis=0).round(4).tolist()),
+                self._embedder.embed(crops) if crops else None,
+                times,
+                gaps,
+                cv2.imencode(".jpg", views[0].portrait, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes(),
+            )
+        )
+
+
+def _pose(face: Detection, frame: Frame) -> tuple[float, float]:
+    """The gap between the eyes in the frame's pixels, and how far the head is turned."""
+    left_eye, right_eye, nose = face.points[:3] * (frame.width, frame.height)
+    eye_gap_px = max(float(np.linalg.norm(right_eye - left_eye)), 1e-3)
+    return eye_gap_px, abs(float((nose - (left_eye + right_eye) / 2) @ (right_eye - left_eye))) / eye_gap_px**2

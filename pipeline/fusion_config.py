@@ -1,0 +1,20 @@
+"""Loading what fusion needs, for cues from videos and from other tools alike."""
+
+from pathlib import Path
+
+from ..formats.name_list import read_name_list
+from ..fusion import FusionConfig
+from ..models.mentions import AttributionModel
+from ..models.propagation import PropagationModel
+from ..models.roles.role_model import RoleModel
+from ..records.names.name_list import NameList
+
+
+def load_fusion(names: Path | None = None, role_model: Path | None = None) -> FusionConfig:
+    """The shipped models, with the user's name list and role model where given."""
+    return FusionConfig(
+        name_list=read_name_list(names) if names else NameList(),
+        roles=RoleModel.load(role_model),
+        attribution=AttributionModel.load(),
+        propagation=PropagationModel.load(),
+    )

@@ -1,0 +1,133 @@
+"""Picks the name captions out of all the text that was read."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from ...models.ocr.caption_model import CaptionModel
+from ...records import Caption, FaceTrack, Shot, Span, name_key
+from ...records.captions import TextLine
+from ...records.geometry import SpanIndex
+from .evidence import MAX_WORDS_ODDS, Setting, reasons
+from .layout import Line, column, shown_with
+from .name_parts import split_line
+from .split_names import rejoin_names
+from .still_lines import MAX_GAP_S
+from .titles import find_title
+
+MIN_CONFIDENCE = 0.5
+_MIN_NAME_SCORE = 0.02
+"""The best layout cannot lift a line below this to `MIN_CONFIDENCE`."""
+_MIN_DURATION_S = 0.55
+"""A caption of one second stands still for longer than this. Text caught during an animation does not."""
+_SNAP_S = 0.21
+"""A start or an end within a sample of a cut is at the cut, so that no name spills into another person's shot."""
+_LEAD_ODDS = 0.7
+"""The edge that a line has over another in its overlay for being higher, and again for being larger."""
+
+
+def find_captions(
+    lines: Sequence[TextLine],
+    shots: Sequence[Shot],
+    tracks: Sequence[FaceTrack],
+    duration_s: float,
+    model: CaptionModel,
+) -> tuple[Caption, ...]:
+    """The captions that introduce a person, in time order."""
+    settings = name_settings(lines, shots, tracks, duration_s, model)
+    odds = {setting.line: caption_odds(setting) for setting in settings}
+    cuts = [shot.span.start for shot in shots[1:]]
+    captions = []
+    for setting in settings:
+        line, parts = setting.line, setting.parts
+        confidence = _sigmoid(odds[line]) * _share_among_rivals(setting, odds) * line.seen.confidence
+        if confidence >= MIN_CONFIDENCE:
+            span = Span(_snapped(line.span.start, cuts), min(_snapped(line.span.end, cuts), duration_s))
+            captions.append(
+                Caption(span, parts.name, parts.written, setting.title.text, line.box, round(confidence, 3))
+            )
+    return _without_breaks(captions)
+
+
+def name_settings(
+    lines: Sequence[TextLine],
+    shots: Sequence[Shot],
+    tracks: Sequence[FaceTrack],
+    duration_s: float,
+    model: CaptionModel,
+) -> list[Setting]:
+    """Every line that may be a name, with its surroundings."""
+    sense = cache(model.sense)
+    shortest_s = min(_MIN_DURATION_S, duration_s / 2)
+    lasting = [line for line in lines if line.span.duration >= shortest_s and name_key(line.text)]
+    known = rejoin_names([Line(line, sense(line.text)) for line in lasting], model)
+    line_index, track_index, shot_index = (SpanIndex([x.span for x in xs]) for xs in (known, tracks, shots))
+    settings = []
+    for line in known:
+        if line.sense.name < _MIN_NAME_SCORE or len(name_key((parts := split_line(line.sense)).name)) < 3:
+            continue
+        others = shown_with(line, known, line_index)
+        title = find_title(line, parts, others, sense)
+        faces = [tracks[i].box for i in track_index.overlapping(line.span)] if tracks else None
+        during = [shots[i].span for i in shot_index.overlapping(line.span)]
+        cuts, parts_s = max(0, len(during) - 1), [(shot.overlap(line.span), shot.duration) for shot in during]
+        fills_shots = len(shots) > 1 and all(min(part, whole - part) <= 2 * _SNAP_S for part, whole in parts_s)
+        settings.append(Setting(line, parts, others, title, faces, cuts, fills_shots, sense))
+    return settings
+
+
+def caption_odds(setting: Setting) -> float:
+    return min(_log_odds(setting.line.sense.name), MAX_WORDS_ODDS) + sum(reasons(setting).values())
+
+
+def _share_among_rivals(setting: Setting, odds: dict[Line, float]) -> float:
+    """An overlay names one person. Where `Morgan Stanley` stands under `Ann Lee`, the likelier name takes it."""
+    line = setting.line
+    in_step = [other for other in setting.others if other.in_step_with(line)]
+    total = 1.0
+    for side in ("above", "below"):
+        higher = 1 if side == "above" else -1
+        for rival in column(line, in_step, side):
+            if odds.get(rival, -1) > 0:
+                larger = 0 if rival.same_size_as(line) else 2 if rival.box.height > line.box.height else -2
+                lead = _log_odds(rival.sense.name) - _log_odds(line.sense.name) + _LEAD_ODDS * (higher + larger)
+                total += math.exp(lead)
+    return 1 / total
+
+
+def _log_odds(probability: float) -> float:
+    return math.log((probability + 1e-6) / (1 - probability + 1e-6))
+
+
+def _sigmoid(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))
+
+
+def _snapped(time: float, cuts: list[float]) -> float:
+    after = bisect_left(cuts, time - _SNAP_S)
+    return cuts[after] if after < len(cuts) and cuts[after] <= time + _SNAP_S else time
+
+
+def _without_breaks(captions: list[Caption]) -> tuple[Caption, ...]:
+    """One caption for a name that stays while the rest of its line changes."""
+    whole: list[Caption] = []
+    latest: dict[str, int] = {}
+    for caption in sorted(captions, key=lambda caption: (caption.span, caption.name)):
+        at = latest.get(caption.name)
+        if (
+            at is not None
+            and (earlier := whole[at]).span.gap(caption.span) <= MAX_GAP_S
+            and _same_place(earlier, caption)
+        ):
+            span = Span(earlier.span.start, max(earlier.span.end, caption.span.end))
+            whole[at] = replace(max(earlier, caption, key=lambda c: (bool(c.title), c.span.duration)), span=span)
+        else:
+            latest[caption.name] = len(whole)
+            whole.append(caption)
+    return tuple(whole)
+
+
+def _same_place(first: Caption, second: Caption) -> bool:
+    return bool(first.box and second.box and first.box.overlap(second.box))

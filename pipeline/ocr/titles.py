@@ -1,0 +1,66 @@
+"""The title that goes with a name: in its line, under it, beside it or above it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice, takewhile
+
+from ...models.ocr.caption_model import LineSense
+from ...records.names.keys import HONORIFICS, name_key
+from .layout import Line, Side, column
+from .name_parts import NameParts
+
+_MAX_TITLE_LINES = 3
+_MIN_TITLE_SCORE = 0.5
+"""For text before or above a name, where logos and topic tags also stand. After a name, any short text will do."""
+_PLACE_WEIGHT = 0.6
+"""A place goes with reporters and elected members, but also with other places."""
+_SIDE_BONUS: dict[Side, float] = {"below": 0.5, "right": 0.1, "above": 0.0}
+"""Nineteen captions in twenty have the name first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    text: str
+    lines: list[Line]
+    """The title's own lines, in reading order."""
+    lines_score: float
+    """The probability that they are a title."""
+    score: float
+    """The probability that the name has a title anywhere. An honorific or a party tag counts as one."""
+
+
+def find_title(name: Line, parts: NameParts, others: list[Line], sense: Callable[[str], LineSense]) -> Title:
+    options = [(_title_lines(name, others, side), bonus) for side, bonus in _SIDE_BONUS.items()]
+    lines, _ = max(options, key=lambda option: _best_score(option[0]) + option[1] if option[0] else 0)
+    before, after = (_score(sense(text)) for text in (parts.before, parts.after))
+    marked = len(parts.written.split()) > len(parts.name.split())
+    led = before >= _MIN_TITLE_SCORE or name_key(parts.before).split("_")[-1] in HONORIFICS
+    text = parts.after or (parts.before if led else _joined(lines))
+    return Title(text, lines, _best_score(lines), max(float(marked), before, after, _best_score(lines)))
+
+
+def _title_lines(name: Line, others: list[Line], side: Side) -> list[Line]:
+    def belongs(line: Line) -> bool:
+        """A title is no larger than its name, and does not outstay it."""
+        stays_on = line.span.duration - line.span.overlap(name.span) > max(2.0, name.span.duration / 2)
+        plausible = side == "below" or _score(line.sense) >= _MIN_TITLE_SCORE
+        return plausible and not stays_on and line.box.height < 1.3 * name.box.height and line.sense.sentence < 0.8
+
+    lines = list(islice(takewhile(belongs, column(name, others, side)), _MAX_TITLE_LINES))
+    return lines[::-1] if side == "above" else lines
+
+
+def _joined(lines: list[Line]) -> str:
+    text = ""
+    for line in lines:
+        runs_on = not text or text.endswith((",", "-", "&")) or line.text[0].islower() or text.split()[-1].islower()
+        text += (" " if runs_on else ", ") + line.text
+    return text.strip()
+
+
+def _best_score(lines: list[Line]) -> float:
+    return max((_score(line.sense) for line in lines), default=0.0)
+
+
+def _score(sense: LineSense) -> float:
+    return sense.title + _PLACE_WEIGHT * sense.place

@@ -1,0 +1,131 @@
+"""Runs the whole job on files and folders."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ..archive import Results
+from ..archive.folder import make_folder
+from ..formats.result_file import RESULT_FILE
+from ..models.runtime.device import Device, choose_devices
+from ..models.store.model_store import ModelStore
+from ..models.store.selection import select_models
+from ..models.toolkit import Toolkit
+from .fuse_video import Finisher
+from .inputs import find_videos
+from .options import AnyPath, Options
+from .plan import Task, plan
+from .progress import Progress
+from .workers.job import Job, Outcome, cause_of
+from .workers.pool import Event, Workers
+from .workers.stopwatch import Stopwatch
+
+
+class Run(Results):
+    """The results of the videos that a run was given."""
+
+    def __init__(self, files: Mapping[str, Path], failures: dict[str, str], seconds: dict[str, float]) -> None:
+        super().__init__(files)
+        self.failures = failures
+        """Why, for each video that could not be done."""
+        self.seconds = seconds
+        """The time spent in each stage, added up over the workers."""
+
+
+def run(paths: AnyPath | Iterable[AnyPath], out: AnyPath, *, progress: Progress | None = None, **options: Any) -> Run:
+    """Analyse videos, or folders of them, into the folder `out`. Work that is saved there is not done again.
+
+    The keywords are those of `Options`. A video that fails is listed in `Run.failures`, and the rest go on.
+    """
+    given = [paths] if isinstance(paths, str | PathLike) else list(paths)
+    return _Runner(Path(out), Options(**options), progress or Progress()).run([Path(path) for path in given])
+
+
+class _Runner:
+    def __init__(self, out: Path, options: Options, progress: Progress) -> None:
+        self._out, self._options, self._progress = out.absolute(), options, progress
+        self._finisher = Finisher(out, options)
+        self._failures: dict[str, str] = {}
+        self._seconds: Counter[str] = Counter()
+
+    def run(self, paths: Sequence[Path]) -> Run:
+        options, unreadable = self._options, {}
+        videos = find_videos(paths, unreadable)
+        devices = [Device()] if options.ray else choose_devices(options.device)
+        store = ModelStore(Path(options.models) if options.models else None)
+        make_folder(self._out)
+        toolkit = Toolkit(store, select_models(store, options.model_set, options.whisper), devices[0])
+        toolkit.prepare(options.language)
+        for path, cause in unreadable.items():
+            self._fail(path, cause)
+        tasks = plan(videos, self._out, self._models(toolkit), options, self._fail)
+        try:
+            if stale := [task for task in tasks if not self._finisher.is_current(task.provenance)]:
+                self._work(stale, toolkit, devices)
+        finally:  # what was finished before an interruption shows in the tables too
+            self._finisher.settle()
+        done = [video for task in tasks if (video := task.provenance.video) not in self._failures]
+        return Run({video: self._out / video / RESULT_FILE for video in done}, self._failures, dict(self._seconds))
+
+    def _models(self, toolkit: Toolkit) -> dict[str, str]:
+        if self._options.ocr != "tesseract":
+            return toolkit.identities
+        from ..models.ocr.tesseract import TesseractReader
+
+        return toolkit.identities | {"text reading": TesseractReader(self._options.language or "").name}
+
+    def _work(self, tasks: list[Task], toolkit: Toolkit, devices: list[Device]) -> None:
+        originals: dict[Path, Task] = {}
+        for task in tasks:  # copies of one recording share its stages
+            originals.setdefault(task.cache.folder, task)
+        task_of = {job: task for task in originals.values() for job in task.jobs()}
+        if self._options.ray and task_of:
+            from .workers.ray import RayWorkers
+
+            workers = RayWorkers(list(task_of), toolkit, self._options)
+        else:
+            workers = Workers(list(task_of), toolkit, devices, self._options)
+        with workers:
+            _ = self._finisher.fusion  # loads while the workers start, and refuses a bad name list before they get far
+            if task_of:
+                self._follow(workers.events(), task_of, workers.place)
+        for task in tasks:
+            if not task.shares:
+                self._finish(task, self._failures.get(originals[task.cache.folder].provenance.video, ""))
+
+    def _follow(self, events: Iterable[Event], task_of: Mapping[Job, Task], place: str) -> None:
+        lanes_left = Counter(task_of.values())
+        total, reached = max(1, sum(task.size for task in lanes_left)), 0.0
+        self._progress.started(len(lanes_left), place)
+        for job, news in events:
+            task = task_of[job]
+            reached -= task.share * task.size
+            task.shares[job.lane] = 1.0 if isinstance(news, Outcome) else min(news, 0.99)
+            reached += task.share * task.size
+            self._progress.advanced(task.provenance.video, task.share, reached / total)
+            if isinstance(news, Outcome):
+                lanes_left[task] -= 1
+                self._seconds.update(news.seconds)
+                if news.failure or not lanes_left[task]:
+                    self._finish(task, news.failure)
+
+    def _finish(self, task: Task, failure: str) -> None:
+        if task.provenance.video in self._failures:
+            return
+        clock = Stopwatch()
+        try:
+            task.require_unchanged()
+            if not failure:
+                self._progress.finished(self._finisher.finish(task.provenance))
+        except Exception as error:  # whatever went wrong, it costs this one video
+            failure = cause_of(error)
+        clock.lap("fusion")
+        self._seconds.update(clock.seconds)
+        if failure:
+            self._fail(task.provenance.video, failure)
+
+    def _fail(self, video: str, cause: str) -> None:
+        self._failures[video] = cause
+        self._progress.failed(video, cause)

@@ -1,0 +1,1 @@
+"""Shot boundaries, recurring camera set-ups, and stills for the report."""

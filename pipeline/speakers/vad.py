@@ -1,0 +1,53 @@
+"""Finds where there is speech, and how loud the sound is."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...models.voice.vad import STEP_S, SpeechDetector
+from ...records import Floats, Span
+from ...records.geometry import merged
+from ..decoding.sound import Sound
+
+# Silero's own hysteresis: speech starts above the first probability, and goes on until it falls below the second.
+ONSET, OFFSET = 0.5, 0.35
+MIN_PAUSE_S = 0.1
+MIN_SPEECH_S = 0.2
+_BLOCK_STEPS = 500
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Speech:
+    stretches: tuple[Span, ...]
+    """Speech without a pause."""
+    levels: Floats
+    """The sound's root mean square for every `STEP_S`."""
+
+    def quietest(self, span: Span) -> float:
+        """The best time in the span to cut at."""
+        first = max(0, math.ceil(span.start / STEP_S))
+        levels = self.levels[first : math.floor(span.end / STEP_S)]
+        if len(levels) < 3:
+            return span.middle
+        return (first + 1.5 + int(np.convolve(levels, np.ones(3), "valid").argmin())) * STEP_S
+
+
+def find_speech(sound: Sound, detector: SpeechDetector) -> Speech:
+    steps = math.ceil(sound.duration_s / STEP_S)
+    blocks = [
+        Span(first * STEP_S, min(steps, first + _BLOCK_STEPS) * STEP_S) for first in range(0, steps, _BLOCK_STEPS)
+    ]
+    probabilities = detector.probabilities(map(sound.samples, blocks))
+    powers = [
+        np.square(sound.samples(block)).reshape(round(block.duration / STEP_S), -1).mean(axis=1) for block in blocks
+    ]
+    return Speech(
+        speech_stretches(probabilities, sound.duration_s), np.sqrt(np.concatenate([np.zeros(0, np.float32), *powers]))
+    )
+
+
+def speech_stretches(probabilities: Floats, duration_s: float) -> tuple[Span, ...]:
+    runs = np.flatnonzero(np.diff(probabilities >= OFFSET, prepend=False, append=False)).reshape(-1, 2).tolist()
+    spans = [Span(a * STEP_S, min(b * STEP_S, duration_s)) for a, b in runs if probabilities[a:b].max() >= ONSET]
+    return tuple(span for span in merged(spans, MIN_PAUSE_S) if span.duration >= MIN_SPEECH_S)

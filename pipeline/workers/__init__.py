@@ -1,0 +1,1 @@
+"""Doing the jobs of a run: in this process, in worker processes, or on a Ray cluster."""

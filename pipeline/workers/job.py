@@ -1,0 +1,165 @@
+"""Decodes one stream of one video, and saves the stages that are missing for it."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Event as Flag
+from typing import Any
+
+from ...archive.stages import StageCache
+from ...models.toolkit import Toolkit
+from ...records import CastlistError, InputError
+from ...records.captions import TextLine
+from ..asr.transcription import Transcript, transcribe
+from ..decoding.media import Media
+from ..decoding.pictures import decode_pictures
+from ..decoding.sound import decoded_sound
+from ..faces.tracking import FaceFollower
+from ..ocr import TextFollower
+from ..options import Options
+from ..shots.cameras import SceneWatcher
+from ..shots.detection import ShotFinder
+from ..shots.stills import StillTaker
+from ..speakers.diarization import find_voices
+from ..speakers.vad import find_speech
+from ..stages import Lane, ShotsStage, VoicesStage
+from .background import Background
+from .stopwatch import Stopwatch
+
+SPARE_CORE = "spare core"
+"""What a worker is told when another has run out of jobs."""
+_REPORT_STEP_S = 0.25
+_VOICES_SHARE = 0.2  # of the sound lane's time
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Job:
+    path: Path
+    lane: Lane
+    cache: StageCache
+    keys: dict[str, str]
+    size: int
+    """Of the file, when the run began."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    failure: str = ""
+    seconds: dict[str, float] = field(default_factory=dict)
+    """By stage."""
+
+
+def observe(job: Job, toolkit: Toolkit, options: Options, done: Callable[[float], None], spare_core: Flag) -> Outcome:
+    """`done` is told, now and then, the share of the job that is finished. `spare_core` is never cleared."""
+    due_s = 0.0
+
+    def advance(share: float) -> None:
+        nonlocal due_s
+        if time.monotonic() < due_s:
+            return
+        due_s = time.monotonic() + _REPORT_STEP_S
+        if job.path.stat().st_size != job.size:  # found at once, since such a file can be hours long
+            raise still_written()
+        done(share)
+
+    observer = _Observer(job, toolkit, options, advance, spare_core, Stopwatch())
+    try:
+        job.cache.folder.mkdir(parents=True, exist_ok=True)
+        with Media(job.path, options.audio_track) as media:
+            (observer.watch if job.lane == "pictures" else observer.listen)(media)
+    except Exception as error:  # whatever went wrong, it costs this one video
+        return Outcome(cause_of(error))
+    return Outcome(seconds=observer.clock.seconds)
+
+
+def still_written() -> InputError:
+    return InputError("it is still being written, so it is left for the next run")
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, CastlistError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror} ({error.filename})" if error.filename else error.strerror
+    return f"an unexpected {type(error).__name__}: {' '.join(str(error).split())}"
+
+
+@dataclass(frozen=True, slots=True)
+class _Observer:
+    job: Job
+    toolkit: Toolkit
+    options: Options
+    done: Callable[[float], None]
+    spare_core: Flag
+    clock: Stopwatch
+
+    def watch(self, media: Media) -> None:
+        cache, keys, lap = self.job.cache, self.job.keys, self.clock.lap
+        builders = {"faces": self._face_follower, "text": self._text_follower}
+        shots, scenes, stills, end_s = ShotFinder(), SceneWatcher(), StillTaker(cache.folder), 0.0
+        expected_s = max(media.stated_duration_s, 1.0)
+        with ExitStack() as threads:
+            missing = {
+                stage: threads.enter_context(Background[Any](build(), stage, self.spare_core))
+                for stage, build in builders.items()
+                if not cache.has(keys[stage])
+            }
+            lap("loading")
+            for frame in shots.mark(decode_pictures(media, self.toolkit.device.threads)):
+                scenes.see(frame)
+                stills.see(frame)
+                lap("decoding and shots")
+                for extractor in missing.values():
+                    extractor.see(frame)
+                self.clock.restart()
+                end_s = frame.time + frame.duration
+                self.done(end_s / expected_s)
+            for stage, extractor in missing.items():
+                cache.save(keys[stage], extractor.finish(end_s))
+                self.clock.seconds.update(extractor.clock.seconds)
+        self.clock.restart()
+        cache.save(keys["stills"], stills.finish(end_s, cache.load(keys["text"], tuple[TextLine, ...]) or ()))
+        cache.save(keys["shots"], ShotsStage(media.decoding(end_s), shots.finish(end_s), scenes.finish(end_s)))
+        lap("decoding and shots")
+
+    def listen(self, media: Media) -> None:
+        cache, keys, toolkit = self.job.cache, self.job.keys, self.toolkit
+        with decoded_sound(media, cache.folder) as sound:
+            if not (heard := cache.load(keys["voices"], VoicesStage)):
+                speech = find_speech(sound, toolkit.speech_detector)
+                voices = find_voices(
+                    sound, speech, toolkit.voice_embedder, lambda share: self.done(_VOICES_SHARE * share)
+                )
+                heard = VoicesStage(media.decoding(sound.duration_s), speech, voices)
+                cache.save(keys["voices"], heard)
+            self.clock.lap("voices")
+            if cache.has(keys["words"]):
+                return
+            transcript = Transcript((), None)
+            if heard.voices.turns:
+                recogniser = toolkit.recogniser
+                self.clock.lap("loading")
+                transcript = transcribe(
+                    sound,
+                    heard.speech,
+                    heard.voices.turns,
+                    recogniser,
+                    self.options.language,
+                    lambda share: self.done(_VOICES_SHARE + (1 - _VOICES_SHARE) * share),
+                    only_needed=self.options.transcript == "needed",
+                )
+            cache.save(keys["words"], transcript)
+            self.clock.lap("words")
+
+    def _face_follower(self) -> FaceFollower:
+        return FaceFollower(self.toolkit.face_detector, self.toolkit.face_embedder, self.toolkit.lip_reader)
+
+    def _text_follower(self) -> TextFollower:
+        detector, reader = self.toolkit.text_models
+        if self.options.ocr == "tesseract":
+            from ...models.ocr.tesseract import TesseractReader
+
+            reader = TesseractReader(self.options.language or "")
+        return TextFollower(detector, reader)

@@ -1,0 +1,1 @@
+"""Person names: their keys, their sound, and the user's list of them."""

@@ -1,0 +1,76 @@
+"""The user's own list of people."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..roles import Role
+from .phonetics import plain_spelling, plain_spellings, sounds_of
+
+
+@dataclass(frozen=True, slots=True)
+class ListedPerson:
+    name: str
+    aliases: tuple[str, ...] = ()
+    role: Role | None = None
+    details: Mapping[str, str] = field(default_factory=dict)
+    """The list's other columns, by heading."""
+
+
+@dataclass(frozen=True, eq=False)
+class NameList:
+    """Each index is built when it is first needed, and then serves every video of a run."""
+
+    people: tuple[ListedPerson, ...] = ()
+
+    def find(self, name: str) -> ListedPerson | None:
+        """The person with this name or alias, whatever its case, accents and punctuation."""
+        return self.by_spelling.get(plain_spelling(name))
+
+    def role_of(self, name: str) -> Role | None:
+        return person.role if (person := self.find(name)) else None
+
+    @cached_property
+    def by_spelling(self) -> dict[str, ListedPerson]:
+        """By plain spelling. A name outranks an alias, and an alias that two people share stands for neither."""
+        owners = [person for person in self.people for _ in person.aliases]
+        aliases: dict[str, ListedPerson | None] = {}
+        spellings = plain_spellings(alias for person in self.people for alias in person.aliases)
+        for alias, person in zip(spellings, owners, strict=True):
+            first = aliases.setdefault(alias, person)
+            if first and first.name != person.name:
+                aliases[alias] = None
+        index = {alias: person for alias, person in aliases.items() if person}
+        latest_first = self.people[::-1]
+        index.update(zip(plain_spellings(person.name for person in latest_first), latest_first, strict=True))
+        index.pop("", None)
+        return index
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        return list(self.by_spelling)
+
+    @cached_property
+    def sounds(self) -> list[str]:
+        """The sound of each of `spellings`, without spaces, since a recogniser may split a name anywhere."""
+        return [sound.replace(" ", "") for sound in sounds_of(self.spellings)]
+
+    @cached_property
+    def sound_set(self) -> frozenset[str]:
+        return frozenset(self.sounds)
+
+    def with_word(self, word: str, first: bool) -> list[ListedPerson]:
+        """Up to two of the people whose name starts, or else ends, with this plain word: enough to tell if one does."""
+        needle = f"\n{word} " if first else f" {word}\n"
+        found: dict[str, ListedPerson] = {}
+        position = self._text.find(needle)
+        while position >= 0 and len(found) < 2:
+            start = self._text.rfind("\n", 0, position + 1) + 1
+            person = self.by_spelling[self._text[start : self._text.index("\n", start)]]
+            found[person.name] = person
+            position = self._text.find(needle, position + 1)
+        return list(found.values())
+
+    @cached_property
+    def _text(self) -> str:
+        return "\n" + "\n".join(self.spellings) + "\n"

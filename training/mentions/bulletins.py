@@ -1,0 +1,229 @@
+"""Builds short practice programmes from model-written phrases and real sentences.
+
+The transcripts are mostly American studio talk and French debates. These add what they lack: short bulletins, French
+hand-overs and sign-offs, and people who are talked about just before a stranger speaks.
+"""
+
+import re
+import string
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from random import Random
+
+from ...models.mentions.attribution import READERS
+from ...models.mentions.tagger import FIRST, FURTHER, OUTSIDE
+from ...models.mentions.tokens import tokens_of
+from .borrowing import Borrowed, borrow
+from .name_stock import name_stock
+from .scripts import Line, Script
+
+SOURCE = "bulletins"
+_GOSSIP_BEFORE_NEW, _GOSSIP_BEFORE_KNOWN = 0.5, 0.03
+_INTRODUCTION_TOKENS = 40
+"""A turn with a name this near its end may be a real introduction, and is left alone."""
+_DRILLS = {
+    ("to_guest ...:0.25 question:0.4", "reply:0.1 ...", "after_guest:0.15"): 5,
+    ("to_reporter ...:0.05", "reply:0.1 ... sign_off:0.15", "after_reporter:0.15"): 4,
+    ("to_clip ...:0.1", "...", "after_clip:0.1"): 2,
+    ("prompt", "...", ""): 1,
+    ("...", "... sign_off:0.3", "after_reporter:0.8"): 2,
+    ("about ...:0.15 question:0.15 to_stranger:0.1", "...", "about:0.2"): 9,
+}
+"""What the host says, what the next voice says and what the host adds, with how often each is drilled."""
+_TEMPLATES = Path(__file__).parent / "templates"
+_CHOICE = re.compile(r"\(([^()]*)\)")
+_FIELD = re.compile(r"\{(\w+)(?:\.(given|family))?\}")
+_NAME_MARK = "\x00"
+
+Person = tuple[str, str]
+
+
+def _phrases(language: str) -> dict[str, list[str]]:
+    return tomllib.loads((_TEMPLATES / f"{language}.toml").read_text(encoding="utf-8"))
+
+
+def write_bulletins(scripts: Sequence[Script], counts: Mapping[str, int], random: Random) -> list[list[Script]]:
+    """A fold of bulletins for each reader, with `counts` of each language in all. `scripts` lend the real sentences.
+
+    Every other phrase is in one fold only, so that each reader is also judged on phrases that it never met.
+    """
+    folds: list[list[Script]] = [[] for _ in range(READERS)]
+    for language, count in counts.items():
+        borrowed, everything = borrow(scripts, language), _phrases(language)
+        for number, fold in enumerate(folds):
+            phrases = {key: own[::2] + own[1::2][number::READERS] * 2 for key, own in everything.items()}
+            fold.extend(_Bulletin(language, phrases, borrowed, random).write() for _ in range(count // READERS))
+    return folds
+
+
+def write_drills(scripts: Sequence[Script], counts: Mapping[str, int], random: Random) -> list[Script]:
+    """Programmes that are little but hand-overs and gossip, with every phrase."""
+    drills = []
+    for language, count in counts.items():
+        borrowed, phrases = borrow(scripts, language), _phrases(language)
+        drills += [_Bulletin(language, phrases, borrowed, random).drill() for _ in range(count)]
+    return drills
+
+
+def with_gossip(scripts: Sequence[Script], random: Random) -> list[Script]:
+    """The transcripts, with an absent person talked about just before some voices are first heard.
+
+    Edited programmes seldom do that, so without it a model takes any name before a new voice for an introduction.
+    """
+    writers = {
+        language: _Bulletin(language, _phrases(language), borrow(scripts, language), random)
+        for language in sorted({script.language for script in scripts})
+    }
+    changed = []
+    for script in scripts:
+        lines, heard = list(script.lines), set()
+        for i, (line, following) in enumerate(pairwise(script.lines)):
+            heard.add(line.speaker)
+            share = _GOSSIP_BEFORE_KNOWN if following.speaker in heard else _GOSSIP_BEFORE_NEW
+            if not any(line.tags[-_INTRODUCTION_TOKENS:]) and random.random() < share:
+                added = writers[script.language].gossip()
+                lines[i] = replace(line, tokens=line.tokens + added.tokens, tags=line.tags + added.tags)
+        changed.append(replace(script, lines=lines))
+    return changed
+
+
+class _Bulletin:
+    def __init__(self, language: str, phrases: dict[str, list[str]], borrowed: Borrowed, random: Random) -> None:
+        self._language, self._phrases, self._borrowed, self._random = language, phrases, borrowed, random
+        self._lines: list[Line] = []
+        self._host = self._person()
+
+    def write(self) -> Script:
+        self._say(self._host, "opening:0.8 self:0.7 ...:0.4")
+        if self._chance(0.1):
+            self._say(self._person(), "co_host ...:0.7")
+        items = [self._report, self._interview] * 2 + [self._panel, self._tease, self._round_up, self._round_up]
+        for _ in range(self._random.randint(1, 3)):
+            self._random.choice(items)()
+        self._say(self._host, "about:0.2 closing:0.7")
+        late = self._random.randrange(len(self._lines)) if self._chance(0.2) else 0  # a recording may start anywhere
+        length = self._random.randint(2, 4) if self._chance(0.15) else len(self._lines)
+        return Script(SOURCE, self._language, self._lines[late : late + length])
+
+    def drill(self) -> Script:
+        self._say(self._host, "opening:0.3 self:0.35")
+        for lead, reply, close in self._random.choices(
+            list(_DRILLS), list(_DRILLS.values()), k=self._random.randint(1, 7)
+        ):
+            speaker = self._person()
+            self._say(self._host, f"...:0.4 {lead}", next=speaker, you=speaker)
+            self._say(speaker, reply, you=self._host)
+            self._say(self._host, close, last=speaker)
+        self._say(self._host, "closing:0.15")
+        return Script(SOURCE, self._language, self._lines)
+
+    def gossip(self) -> Line:
+        self._say(self._host, "about")
+        return self._lines.pop()
+
+    def _report(self) -> None:
+        host, reporter = self._host, self._person()
+        self._say(host, "...:0.7 about:0.45 to_reporter:0.75 prompt:0.12 ...:0.05", next=reporter, you=reporter)
+        self._say(reporter, "reply:0.3 reporter_self:0.07 ... plain:0.15 about:0.2", you=host)
+        for _ in range(self._random.choice([0, 0, 1, 1, 2])):
+            self._excerpt(reporter)
+        self._say(reporter, "...:0.6 about:0.1 sign_off:0.55 hand_back:0.15", you=host)
+        self._say(host, "after_reporter:0.5", last=reporter)
+
+    def _excerpt(self, narrator: Person | None = None) -> None:
+        narrator, speaker = narrator or self._host, self._person()
+        named = self._chance(0.35)
+        lead = "about:0.2 to_clip ...:0.15" if named else "about:0.8 about:0.2 plain:0.1 ...:0.25 to_stranger:0.3"
+        self._say(narrator, f"...:0.6 {lead}", next=speaker)
+        self._say(speaker, "own_name:0.08 about:0.07 ... about:0.12")
+        self._say(narrator, "after_clip:0.2 about:0.3", last=speaker)
+
+    def _round_up(self) -> None:
+        """One voice after another, each after a name. Only the wording tells whose name it is."""
+        for _ in range(self._random.randint(4, 9)):
+            speaker = self._person()
+            lead = self._random.choice(["to_clip", "to_guest", "to_reporter"]) if self._chance(0.3) else "about"
+            self._say(self._host, f"...:0.5 {lead} question:0.1 ...:0.1", next=speaker, you=speaker)
+            self._say(speaker, "...")
+
+    def _interview(self, guest: Person | None = None) -> None:
+        lead = "prompt:0.4" if guest else "...:0.6 about:0.35 to_guest:0.8 ...:0.15 about:0.1 prompt:0.25 question:0.3"
+        host, guest = self._host, guest or self._person()
+        self._say(host, f"{lead} question:0.1", next=guest, you=guest)
+        self._say(guest, "reply:0.3 own_name:0.04 ...", you=host)
+        for _ in range(self._random.choice([0, 0, 1, 2])):
+            self._say(host, self._random.choice(["prompt", "question", "about question:0.5", "..."]), you=guest)
+            self._say(guest, "reply:0.1 ... about:0.15", you=host)
+        self._say(host, "after_guest:0.5", last=guest)
+
+    def _panel(self) -> None:
+        host, guests = self._host, [self._person(), self._person()]
+        self._say(host, "...:0.5 to_panel:0.8", next=guests[0], later=guests[1])
+        if self._chance(0.25):
+            guests.reverse()
+        for turn, guest in enumerate(guests * self._random.randint(1, 2)):
+            self._say(host, "prompt" if turn == 0 else "prompt:0.75", you=guest)
+            self._say(guest, "reply:0.2 ... about:0.1", you=host)
+            self._say(host, "after_guest:0.15", last=guest)
+
+    def _tease(self) -> None:
+        guest = self._person()
+        self._say(self._host, "ahead", later=guest)
+        self._random.choice([self._report, self._excerpt])()
+        self._interview(guest)
+
+    def _say(self, speaker: Person, plan: str, **cast: Person) -> None:
+        """`plan` lists kinds of phrase, each with its probability. `...` is a sentence or two without names."""
+        for kind, _, chance in (step.partition(":") for step in plan.split()):
+            if not self._chance(float(chance or 1)):
+                continue
+            name = " ".join(speaker)
+            if not self._lines or self._lines[-1].speaker != name:
+                self._lines.append(Line(name, name, [], []))
+            line = self._lines[-1]
+            for tokens, is_name in self._pieces(kind, {**cast, "me": speaker}):
+                line.tokens.extend(tokens)
+                line.tags.extend([FIRST] + [FURTHER] * (len(tokens) - 1) if is_name else [OUTSIDE] * len(tokens))
+
+    def _pieces(self, kind: str, cast: dict[str, Person]) -> list[tuple[list[str], bool]]:
+        """Runs of tokens, each a name or not."""
+        if kind == "..." and self._borrowed.nameless:
+            return [(self._random.choice(self._borrowed.nameless), False) for _ in range(self._random.randint(1, 2))]
+        if kind == "about" and self._borrowed.gossip and self._chance(0.5):
+            before, after = self._random.choice(self._borrowed.gossip)
+            return [(before, False), (tokens_of(" ".join(self._person())), True), (after, False)]
+        text = re.sub(r" {2,}", " ", self._expand("{filler}" if kind == "..." else f"{{{kind}}}", cast)).strip()
+        text = re.sub(rf"(?:^|(?<=[\w{_NAME_MARK}]{{2}}[.?] ))[a-zà-ÿ]", lambda match: match[0].upper(), text)
+        text = re.sub(r",\s*([,.])", r"\1", text)
+        if self._language == "fr":
+            text = re.sub(rf"\b(d|qu)e (?={_NAME_MARK}?[AEIOUÉ])", r"\1' ", text)
+        return [
+            (["'s", *tokens_of(piece[2:])] if piece.startswith("'s") else tokens_of(piece), position % 2 == 1)
+            for position, piece in enumerate(text.split(_NAME_MARK))
+        ]
+
+    def _expand(self, text: str, cast: dict[str, Person]) -> str:
+        while _CHOICE.search(text):
+            text = _CHOICE.sub(lambda match: self._random.choice(match[1].split("|")), text)
+        return _FIELD.sub(lambda match: self._field(match[1], match[2], cast), text)
+
+    def _field(self, key: str, part: str | None, cast: dict[str, Person]) -> str:
+        if key in cast or key == "other":
+            given, family = cast.get(key) or self._person()
+            return _NAME_MARK + {"given": given, "family": family, None: f"{given} {family}"}[part] + _NAME_MARK
+        if key in ("given", "family"):
+            return self._person()[key == "family"]
+        if key == "city":
+            return self._random.choice(name_stock().places)
+        if key == "letters":
+            return "".join(self._random.choices(string.ascii_uppercase, k=3))
+        return self._expand(self._random.choice(self._phrases[key]), cast)
+
+    def _person(self) -> Person:
+        return name_stock().person(self._language, self._random)
+
+    def _chance(self, probability: float) -> bool:
+        return self._random.random() < probability

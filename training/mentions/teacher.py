@@ -1,0 +1,78 @@
+"""Marks the person names in the transcripts, for the small tagger to learn from.
+
+A large tagger reads each distinct run of capitalised words once, in its context, which is a tenth of the text.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import torch
+
+from ...models.mentions.tokens import PARTICLES, SENTENCE_ENDS
+
+TEACHER = "dslim/bert-base-NER"
+_CONTEXT_TOKENS = 3
+_BATCH = 64
+
+Run = tuple[str, ...]
+
+
+def common_words(texts: Sequence[list[str]]) -> set[str]:
+    """The words that are mostly written in lower case inside a sentence."""
+    lower: Counter[str] = Counter()
+    capital: Counter[str] = Counter()
+    for tokens in texts:
+        for previous, token in zip([".", *tokens], tokens, strict=False):
+            if token.islower():
+                lower[token] += 1
+            elif previous not in SENTENCE_ENDS:
+                capital[token.lower()] += 1
+    return {word for word, count in lower.items() if count > capital[word]} | {"i"}
+
+
+def capitalised_runs(tokens: list[str], common: set[str]) -> Iterator[tuple[int, int]]:
+    """Start and end of each run of capitalised words, less a common word that merely opens the sentence."""
+    start = 0
+    while start < len(tokens):
+        opens = start == 0 or tokens[start - 1] in SENTENCE_ENDS or tokens[start] == "I"
+        end = start
+        while end < len(tokens) and (tokens[end][0].isupper() or _links(tokens, start, end)):
+            end += 1
+        if end > start:
+            ordinary = opens and tokens[start].lower() in common
+            end -= end > start + 1 and tokens[end - 1] == "I"
+            if end > start + ordinary:
+                yield start + (ordinary and end - start != 2), end
+        start = max(end, start + 1)
+
+
+def _links(tokens: list[str], start: int, position: int) -> bool:
+    following = next((token for token in tokens[position : position + 3] if token not in PARTICLES), ".")
+    return position > start and tokens[position] in PARTICLES and following[0].isupper()
+
+
+def judge_runs(texts: Sequence[list[str]], common: set[str]) -> dict[Run, list[float]]:
+    """For each distinct run, the probability that each of its words is part of a person's name."""
+    from transformers import AutoModelForTokenClassification, AutoTokenizer
+
+    samples: dict[Run, tuple[list[str], int]] = {}
+    for tokens in texts:
+        for start, end in capitalised_runs(tokens, common):
+            left = max(0, start - _CONTEXT_TOKENS)
+            samples.setdefault(tuple(tokens[start:end]), (tokens[left : end + _CONTEXT_TOKENS], start - left))
+    tokenizer = AutoTokenizer.from_pretrained(TEACHER)
+    teacher = AutoModelForTokenClassification.from_pretrained(TEACHER, dtype=torch.bfloat16).eval()
+    person = [index for index, label in teacher.config.id2label.items() if label.endswith("PER")]
+    runs = sorted(samples, key=lambda run: len(tokenizer.tokenize(" ".join(samples[run][0]))))
+    verdicts: dict[Run, list[float]] = {}
+    for first in range(0, len(runs), _BATCH):
+        batch = runs[first : first + _BATCH]
+        encoded = tokenizer(
+            [samples[run][0] for run in batch], is_split_into_words=True, padding=True, return_tensors="pt"
+        )
+        with torch.inference_mode():
+            chances = teacher(**encoded).logits.float().softmax(-1)[..., person].sum(-1)
+        for row, run in enumerate(batch):
+            pieces, offset = encoded.word_ids(row), samples[run][1]
+            verdicts[run] = [round(float(chances[row, pieces.index(offset + i)]), 3) for i in range(len(run))]
+    return verdicts

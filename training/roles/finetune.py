@@ -1,0 +1,158 @@
+"""Trains and validates a role model on a user's own videos."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from ...fusion.roles.inputs import examples_of
+from ...fusion.roles.media import media_examples, voice_model_of
+from ...fusion.roles.script import script_of, speech_of_turns
+from ...models.roles.embedding_fusion import EMBEDDING_FUSION, RoleNetwork, joined, present
+from ...models.roles.role_model import RoleModel
+from ...models.roles.words import WordTable
+from ...records import ROLES, InputError
+from .fitting import Lessons, Schedule, fit
+from .labels import LabelledVideo
+from .scoring import UNLABELLED, Answers, Scores, per_person, per_turn
+
+MIN_PEOPLE = 8
+"""With fewer labelled people in all, a validation score says nothing."""
+MIN_PEOPLE_PER_ROLE = 10
+"""With fewer, one person moves that role's score by a tenth or more."""
+PRESENT_MODEL = "present model"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Recipe:
+    start: RoleNetwork
+    """Left as it is. A blank one trains from scratch."""
+    present: RoleModel
+    """The model to beat."""
+    schedule: Schedule
+    seed: int = 0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Outcome:
+    model: RoleModel
+    people: dict[str, Scores]
+    """For each branch, each kind of fusion and the present model, on videos that were held out."""
+    turns: dict[str, Scores]
+    warnings: list[str]
+
+
+def _answers(video: LabelledVideo) -> Answers:
+    """A speech has the role of most of its labelled time."""
+    speech = speech_of_turns(video.speakers)
+    durations_s = np.array([turn.span.duration for turn in video.cues.turns], np.float32)
+    seconds = np.zeros((speech[-1] + 1, len(ROLES)))
+    for turn, role in enumerate(video.roles):
+        if role:
+            seconds[speech[turn], ROLES.index(role)] += durations_s[turn] + 1e-3
+    person = np.unique(video.speakers, return_inverse=True)[1][np.unique(speech, return_index=True)[1]]
+    roles = np.where(seconds.any(axis=1), seconds.argmax(axis=1), UNLABELLED)
+    return Answers(person, np.bincount(speech, durations_s).astype(np.float32), roles)
+
+
+def _label_warnings(answers: Answers) -> list[str]:
+    counts = np.bincount(answers.people(), minlength=len(ROLES))
+    if counts.sum() < MIN_PEOPLE or np.count_nonzero(counts) < 2:
+        found = ", ".join(f"{count} {role}" for role, count in zip(ROLES, counts, strict=True))
+        raise InputError(
+            f"There are too few labels to train on: {found}. "
+            f"Label at least {MIN_PEOPLE} speakers, in two roles or more."
+        )
+    return [
+        f"Too few labels for {role}: {count} people, where {MIN_PEOPLE_PER_ROLE} are needed for its score to mean much."
+        if count
+        else f"Nobody is labelled {role}, so the new model will unlearn that role."
+        for role, count in zip(ROLES, counts, strict=True)
+        if count < MIN_PEOPLE_PER_ROLE
+    ]
+
+
+def check_labels(videos: Sequence[LabelledVideo]) -> list[str]:
+    """Warnings about roles with few labels. Stops where there are too few to train at all."""
+    return _label_warnings(Answers.join([_answers(video) for video in videos]))
+
+
+def _examples(videos: Sequence[LabelledVideo], voice_model: str) -> dict[str, torch.Tensor]:
+    """A video that lacks a modality which another has gets rows of NaN for it."""
+    table = WordTable.load()
+    parts = [
+        {
+            **examples_of(script_of(video.cues, video.speakers, video.titles, video.names, table)),
+            **media_examples(video.cues, video.speakers, voice_model),
+        }
+        for video in videos
+    ]
+    widths = {name: rows.shape[1] for part in parts for name, rows in part.items()}
+    blanks = [{name: torch.full((len(part["context"]), n), torch.nan) for name, n in widths.items()} for part in parts]
+    return dict(joined([blank | part for blank, part in zip(blanks, parts, strict=True)]))
+
+
+def train(
+    videos: Sequence[LabelledVideo],
+    folds: Sequence[Collection[str]],
+    recipe: Recipe,
+    done: Callable[[], None] = lambda: None,
+) -> Outcome:
+    """Each fold is held out in turn. The model is then trained on all videos, unless the one fold is a fixed split.
+
+    `done` is called after each fold.
+    """
+    warnings, parts = check_labels(videos), [_answers(video) for video in videos]
+    answers = Answers.join(parts)
+    video_ids = np.repeat([video.cues.video for video in videos], [len(part.role) for part in parts])
+    voice_model = Counter(voice_model_of(video.cues) for video in videos).most_common(1)[0][0]
+    if "audio" in recipe.start.branches:
+        voice_model = recipe.present.voice_model
+    examples = _examples(videos, voice_model)
+    labelled_s = (answers.durations_s + 1) * (answers.role != UNLABELLED)
+    # Between every person counting the same and every second counting the same.
+    weights = labelled_s / np.sqrt(np.bincount(answers.person, labelled_s)[answers.person] + 1)
+    allowed = torch.eye(len(ROLES), dtype=torch.bool)[answers.role]
+
+    def trained_without(rows: np.ndarray) -> RoleNetwork:
+        torch.manual_seed(recipe.seed)
+        network = deepcopy(recipe.start)
+        lessons = Lessons(examples, allowed, torch.tensor(weights * ~rows, dtype=torch.float32))
+        every_other = np.unique(video_ids[~rows])[1::2]
+        half = np.isin(video_ids, every_other) if len(every_other) else answers.person % 2 == 1
+        first, second = (set(answers.role[side & ~rows & (weights > 0)]) for side in (half, ~half))
+        # A branch that never saw a role would teach the fusion network nonsense about it.
+        fit(network, lessons, recipe.schedule, torch.from_numpy(half) if first == second else None)
+        return network
+
+    opinions: dict[str, np.ndarray] = {}
+    held_out, network = np.zeros(len(video_ids), bool), recipe.start
+    for fold in folds:
+        rows = np.isin(video_ids, list(fold))
+        network = trained_without(rows)
+        for name, opinion in network.opinions(examples).items():
+            if name in examples and not present(examples[name]).any():
+                continue
+            opinions.setdefault(name, np.zeros((len(rows), len(ROLES)), np.float32))[rows] = opinion.numpy()[rows]
+        held_out |= rows
+        done()
+    if held_out.all():
+        network = trained_without(~held_out)
+    before = (
+        examples if recipe.present.voice_model in ("", voice_model) else _examples(videos, recipe.present.voice_model)
+    )
+    opinions[PRESENT_MODEL] = recipe.present.network.opinions(before)[EMBEDDING_FUSION].numpy()
+    scored = Answers(answers.person, answers.durations_s, np.where(held_out, answers.role, UNLABELLED))
+    people = {name: per_person(scored, opinion) for name, opinion in opinions.items()}
+    new, old = people[EMBEDDING_FUSION].macro_f1, people[PRESENT_MODEL].macro_f1
+    if new <= old:
+        warnings.append(
+            f"The new model is no better than the present one (macro-F1 {new:.2f} against {old:.2f}). "
+            "Keep the present one, or label more videos."
+        )
+    count = len(videos) if held_out.all() else len(videos) - len(folds[0])
+    model = RoleModel(network, f"{count} of the user's videos", voice_model if "audio" in network.branches else "")
+    return Outcome(model, people, {name: per_turn(scored, opinion) for name, opinion in opinions.items()}, warnings)
