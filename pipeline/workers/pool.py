@@ -31,7 +31,7 @@ MAX_SILENCE_S = {"pictures": 180, "sound": 900}
 _ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(256 << 20)}
 # Threads that spin while they wait make Whisper many times slower whenever the machine has other work.
 _WAITING = {"OMP_WAIT_POLICY": "PASSIVE"}
-_COMMAND = [sys.executable, "-P", "-m", f"{__package__}.worker"]
+_COMMAND = [sys.executable, "-P", "-m", f"{__package__}.process"]
 
 Event = tuple[Job, float | Outcome]
 """A job with the share of it that is finished, or, once it has ended, with its outcome."""
