@@ -1,13 +1,16 @@
 """What is observed in the sound: turns, words, and the names among them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .geometry import Span
+from .geometry import Span, SpanIndex
+
+MAX_STRAY_S = 1.0  # word times and turn edges from different tools disagree by a word or two
 
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """A stretch of one voice, short pauses included."""
+    """A stretch of one voice, short pauses included. Turns of different voices may overlap."""
 
     span: Span
     voice: str
@@ -20,6 +23,27 @@ class Word:
     text: str
     """As the recogniser wrote it, with its case and punctuation, and no spaces around it."""
     probability: float = 1.0
+    turn_start_s: float | None = None
+    """When the turn that it was heard in starts, if that is known. Unlike a position, it outlasts edits to others."""
+
+
+def turns_of_words(words: Sequence[Word], turns: Sequence[Span]) -> list[int | None]:
+    """For each word, the position of its one turn, or None if no turn is near.
+
+    That is the turn which it was heard in. Failing that, it is the nearest, and the longer of two that overlap.
+    """
+    index = SpanIndex(turns)
+
+    def turn_of(word: Word) -> int | None:
+        def fit(position: int) -> tuple[bool, float, float]:
+            turn, middle = turns[position], Span(word.span.middle, word.span.middle)
+            is_own = turn.start == word.turn_start_s and turn.overlap(word.span) > 0
+            return is_own, -turn.gap(middle), turn.duration
+
+        near = index.overlapping(Span(word.span.start - MAX_STRAY_S, word.span.end + MAX_STRAY_S))
+        return max(near, key=fit, default=None)
+
+    return list(map(turn_of, words))
 
 
 @dataclass(frozen=True, slots=True)
