@@ -16,10 +16,11 @@ from random import Random
 from castlist.formats.name_list import read_name_list
 from castlist.formats.text import csv_text
 from castlist.fusion.names.attribution import attribute
-from castlist.fusion.names.spelling import listed_as_heard, listed_as_read, respell
+from castlist.fusion.names.spelling import respell
 from castlist.models.mentions import AttributionModel, NameTagger
 from castlist.records import name_key, tidy_name
 from castlist.records.names.keys import bare_name
+from castlist.records.names.lookup import listed_as_heard, listed_as_read
 from castlist.records.names.name_list import ListedPerson, NameList
 from castlist.training.degrade import misheard
 from castlist.training.mentions.name_stock import name_stock

@@ -8,8 +8,9 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import extract
 
 from ...formats.annotations.labels import Annotations
+from ...records.names.comparison import NEAR_SPELLING
 from ..names import has_name
-from .tally import SPELLING_RATIO, Mistake, Tally, new_counts, share
+from .tally import Mistake, Tally, new_counts, share
 
 MIN_NAME_RATIO = 0.95
 """The task's rule: a name answers a query only if its similarity is strictly above this."""
@@ -44,7 +45,7 @@ def mean_average_precision(reference: Annotations, hypothesis: Annotations) -> T
             within[video, query].update(queries=1, average_precision=own)
         if precision < 1:
             kind, wrong = _wrong_shots(ranked, relevant)
-            if name is None and (near := _closest(query, names, SPELLING_RATIO)) and relevant & set(shots.ranked[near]):
+            if name is None and (near := _closest(query, names, NEAR_SPELLING)) and relevant & set(shots.ranked[near]):
                 kind, name = "confusion", near
             for video, number in wrong:
                 span = spans.get((video, number))

@@ -5,12 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
-from rapidfuzz.distance import Indel
 
 from ...records import Span
-
-SPELLING_RATIO = 0.8
-"""Two names this alike differ by two or three letters, and are more often one person than two."""
+from ...records.names.comparison import is_near_name
 
 Sums = Mapping[str, np.ndarray]
 """Each count, summed over some people: one sum for each resample."""
@@ -33,8 +30,7 @@ class Mistake:
     @property
     def is_spelling(self) -> bool:
         """Whether an alias would probably put it right."""
-        names = self.expected or "", self.given or ""
-        return self.kind == "confusion" and Indel.normalized_similarity(*names) >= SPELLING_RATIO
+        return self.kind == "confusion" and is_near_name(self.expected or "", self.given or "")
 
 
 @dataclass(slots=True)

@@ -5,16 +5,14 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 
 import numpy as np
-from rapidfuzz import fuzz
 
 from ...records import Cues, name_key
+from ...records.names.comparison import NEAR_SPELLING, SAME_SPELLING, spelling_likeness
 from ..propagation.linking.pairs import NOT_DIFFERENT, Pairs
 from .caption_claims import Placing
 
-# Spellings this alike are one name unless the people under them are plainly different, as Mario and Maria Rossi are.
-CLOSE = 86
-# Spellings this alike are one name if the people under them seem the same.
-NEAR, SAME = 72, 0.5
+SEEM_SAME = 0.5
+"""The log odds of one person from which two near spellings are one name."""
 
 
 def agreed_spellings(
@@ -26,26 +24,27 @@ def agreed_spellings(
         by_key[name_key(placing.caption.name)].append(placing)
     families = {key: [key] for key in by_key}
     for first, second in combinations(by_key, 2):
-        ratio = fuzz.ratio(first.replace("_", ""), second.replace("_", ""), score_cutoff=NEAR)
-        if not ratio or families[first] is families[second]:
+        likeness = spelling_likeness(first, second)
+        if likeness < NEAR_SPELLING or families[first] is families[second]:
             continue
         family = families[first] + families[second]
         if sum(is_listed(by_key[key][0].caption.name) for key in family) > 1:
             continue
-        if _likeness(by_key[first], by_key[second], voices, faces) > (NOT_DIFFERENT if ratio >= CLOSE else SAME):
+        least = NOT_DIFFERENT if likeness >= SAME_SPELLING else SEEM_SAME
+        if _one_person(by_key[first], by_key[second], voices, faces) > least:
             families.update(dict.fromkeys(family, family))
     heard = Counter(name_key(mention.heard or mention.name) for mention in cues.mentions)
     votes = {key: sum(p.caption.confidence for p in own) + 0.5 * bool(heard[key]) for key, own in by_key.items()}
 
     def support(key: str) -> tuple[bool, float]:
         """A misreading seldom repeats, so the right spelling is the one that is nearest to all the others."""
-        closeness = sum(votes[other] * fuzz.ratio(key, other) for other in families[key])
+        closeness = sum(votes[other] * spelling_likeness(key, other) for other in families[key])
         return is_listed(by_key[key][0].caption.name), closeness
 
     return {key: by_key[max(family, key=support)][0].caption.name for key, family in families.items()}
 
 
-def _likeness(first: Sequence[Placing], second: Sequence[Placing], voices: Pairs, faces: Pairs) -> float:
+def _one_person(first: Sequence[Placing], second: Sequence[Placing], voices: Pairs, faces: Pairs) -> float:
     """The log odds of one person under two sets of captions: by their faces if known, or else by their voices."""
     if any(a.caption.span.overlap(b.caption.span) > 1 for a in first for b in second):
         return -np.inf

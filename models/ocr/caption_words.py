@@ -10,7 +10,8 @@ import numpy as np
 from anyascii import anyascii
 from numpy.typing import NDArray
 
-from ...records.names.keys import HONORIFICS, is_tag, name_key
+from ...records.names.affixes import HONORIFICS
+from ...records.names.keys import is_tag, name_key
 from ...records.similarity import Floats
 
 BUCKETS = 2**14

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz, process
 
 from ...models.ocr.caption_model import LineSense
-from ...records.names.keys import HONORIFICS, bare_name, is_tag, name_key, tidy_name
+from ...records.names.affixes import HONORIFICS
+from ...records.names.keys import bare_name, is_tag, name_key, tidy_name
 
 _PUNCTUATION = " ,;:|/•·●■►▶>*★–—-"
 _BARS = ("I", "l", "1", "\\")

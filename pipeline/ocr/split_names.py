@@ -3,7 +3,8 @@
 from ...models.ocr.caption_model import CaptionModel
 from ...records.captions import TextLine
 from ...records.geometry import SpanIndex
-from ...records.names.keys import HONORIFICS, name_key
+from ...records.names.affixes import HONORIFICS
+from ...records.names.keys import name_key
 from .layout import Line, around, neighbours, shown_with
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 
 from ...models.ocr.caption_model import LineSense
-from ...records.names.keys import HONORIFICS, name_key
+from ...records.names.affixes import HONORIFICS
+from ...records.names.keys import name_key
 from .layout import Line, Side, column
 from .name_parts import NameParts
 

@@ -1,43 +1,37 @@
-"""Person names: comparing them, and writing them tidily."""
+"""A name's key, and its tidy spelling."""
 
 import re
 import unicodedata
+from functools import lru_cache
 
-HONORIFICS = frozenset(
-    """
-    mr mrs ms miss dr doctor prof professor sir dame hon rt rev revd reverend fr father sister pastor rabbi imam
-    sheikh bishop archbishop cardinal msgr sen senator rep representative cong congressman congresswoman gov governor
-    pres president sec secretary amb ambassador atty attorney judge mayor cllr councillor councilman councilwoman
-    assemblyman assemblywoman del delegate commissioner chairman supt sheriff officer det detective insp chief gen
-    general lt lieut lieutenant col colonel maj major
-    capt captain cpt sgt sergeant cpl adm admiral cmdr cdr brig ret fmr
-    former state vice us u_s mme mlle monsieur madame maitre me pr professeur docteur mgr pere soeur abbe gal
-    capitaine commandant herr frau sra dott dra
-    """.split()  # noqa: SIM905
-)
-"""Words that stand before a name without being part of it, as `name_key` writes them."""
+from .affixes import ARTICLES, HONORIFICS, PARTICLES, POST_NOMINALS
 
-_LETTERS_AFTER = frozenset(
-    """
-    phd ph_d md m_d dds d_d_s rn r_n esq mp mep msp qc kc obe mbe cbe cpa mph msw lcsw dvm ed_d psy_d j_d m_s m_a r_ph
-    ret chmn chrmn
-    """.split()  # noqa: SIM905
-)
-_PARTICLES = frozenset("van von der den ter ten de du des da das dos del della di bin ibn zu y e".split())  # noqa: SIM905
+_PLAIN = str.maketrans(dict(zip("øłđðıþæœ'’", [*"olddi", "th", "ae", "oe", "", ""], strict=True)))
+_LOWERED = PARTICLES - ARTICLES - {"ben"}
 _NUMERAL = re.compile(r"I{2,3}|IV|VI{0,3}")
 _INITIALS = re.compile(r"[B-DF-HJ-NP-TV-XZ]{2,3}|[AEO]J")
 _PREFIXED = re.compile(r"([^\W\d_][a-z]{1,2})([^\W\d_]{2,})")
 
 
 def name_key(name: str) -> str:
-    """The form in which names are compared: `Anne-Marie LE GALL` gives `anne_marie_le_gall`. Any script survives."""
-    letters = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return re.sub(r"[\W_]+", "_", letters.casefold()).strip("_")
+    """What identifies a name: `Anne-Marie LE GALL` gives `anne_marie_le_gall`. Any script survives.
+
+    Galleries name their files by it, so it must not change.
+    """
+    if not name.isascii():
+        name = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
+
+
+@lru_cache(maxsize=1 << 16)
+def plain_spelling(name: str) -> str:
+    """The key as someone would type it, for likeness and search: `Søren O'Neill` gives `soren oneill`."""
+    return name_key(name.casefold().translate(_PLAIN)).replace("_", " ")
 
 
 def is_tag(word: str) -> bool:
     """Whether a word that follows a name is a party tag or a qualification: `(R-LA)`, `Ph.D.`, `MP`."""
-    return word.startswith(("(", "[")) or name_key(word) in _LETTERS_AFTER
+    return word.startswith(("(", "[")) or name_key(word) in POST_NOMINALS
 
 
 def bare_name(name: str) -> str:
@@ -59,9 +53,9 @@ def tidy_name(name: str) -> str:
     tidy = []
     for position, word in enumerate(words):
         last = position == len(words) - 1
-        if word.islower() and not name.islower() and word in _PARTICLES | {"le", "la", "al", "el"}:
+        if word.islower() and not name.islower() and word in PARTICLES:
             tidy.append(word)
-        elif 0 < position < len(words) - 1 and word.lower() in _PARTICLES and len(word) > 1 and not word.istitle():
+        elif 0 < position < len(words) - 1 and word.lower() in _LOWERED and len(word) > 1 and not word.istitle():
             tidy.append(word.lower())
         elif _NUMERAL.fullmatch(word) if last else _INITIALS.fullmatch(word) and word not in ("ST", "MC"):
             tidy.append(word)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..roles import Role
-from .phonetics import plain_spelling, plain_spellings, sounds_of
+from .keys import plain_spelling
+from .phonetics import sounds_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,16 +34,14 @@ class NameList:
     @cached_property
     def by_spelling(self) -> dict[str, ListedPerson]:
         """By plain spelling. A name outranks an alias, and an alias that two people share stands for neither."""
-        owners = [person for person in self.people for _ in person.aliases]
         aliases: dict[str, ListedPerson | None] = {}
-        spellings = plain_spellings(alias for person in self.people for alias in person.aliases)
-        for alias, person in zip(spellings, owners, strict=True):
-            first = aliases.setdefault(alias, person)
-            if first and first.name != person.name:
-                aliases[alias] = None
+        for person in self.people:
+            for alias in map(plain_spelling, person.aliases):
+                first = aliases.setdefault(alias, person)
+                if first and first.name != person.name:
+                    aliases[alias] = None
         index = {alias: person for alias, person in aliases.items() if person}
-        latest_first = self.people[::-1]
-        index.update(zip(plain_spellings(person.name for person in latest_first), latest_first, strict=True))
+        index.update((plain_spelling(person.name), person) for person in reversed(self.people))
         index.pop("", None)
         return index
 

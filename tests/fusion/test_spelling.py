@@ -1,6 +1,7 @@
 import pytest
 
-from castlist.fusion.names.spelling import listed_as_heard, listed_as_read, respell
+from castlist.fusion.names.spelling import respell
+from castlist.records.names.lookup import listed_as_heard, listed_as_read
 from castlist.records.names.name_list import ListedPerson, NameList
 from tests.builders import caption, cues
 from tests.spoken_builders import conversation, listing, names_given

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from castlist.records.names.keys import bare_name, name_key, tidy_name
+from castlist.records.names.comparison import is_full, is_near_name, is_same_name
+from castlist.records.names.keys import bare_name, name_key, plain_spelling, tidy_name
 
 
 @pytest.mark.parametrize(
@@ -52,3 +53,30 @@ def test_bare_name(written, bare):
 @given(st.text("aAcCdDeEéÉlLmMnNoOvV '-._", max_size=20))
 def test_tidying_never_changes_who_is_meant(name):
     assert name_key(tidy_name(name)) == name_key(name)
+
+
+def test_the_key_that_galleries_store_and_the_plain_spelling():
+    assert (name_key("Søren O'Néill"), plain_spelling("SØREN O’Néill")) == ("søren_o_neill", "soren oneill")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same", "near"),
+    [
+        ("Cristy Fajardo", "CRISTY_FAJARBO", True, True),
+        ("Anna Keller", "Anna Kelner", True, True),
+        ("Sophie Marchand", "Sofia Marchant", False, True),
+        ("Guest 12", "Guest 13", False, True),
+        ("Mario Rossi", "Maria Rossi", False, False),
+        ("Bill Fitzgerald", "Kate Fitzgerald", False, False),
+        ("?", "?", True, True),
+        ("?", "!", False, False),
+    ],
+)
+def test_comparing_spellings(first, second, same, near):
+    for pair in (first, second), (second, first):
+        assert (is_same_name(*pair), is_near_name(*pair)) == (same, near)
+
+
+def test_a_family_name_with_its_particles_is_not_a_full_name():
+    names = ["Le Gall", "van der Meer", "Dos Santos", "King Jr.", "Van Jones", "Des Kelly", "E. Smith"]
+    assert [name for name in names if is_full(name)] == ["Van Jones", "Des Kelly", "E. Smith"]
