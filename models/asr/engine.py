@@ -40,13 +40,17 @@ class Started(NamedTuple):
     sizes: list[Tensor]
 
 
+def float_type(device: Device) -> torch.dtype:
+    bfloat16 = not device.through_torch and cpu_has_bfloat16()
+    return torch.float16 if device.half else torch.bfloat16 if bfloat16 else torch.float32
+
+
 class Engine:
     out_of_memory: type[Exception] = torch.OutOfMemoryError
 
     def __init__(self, folder: Path, weights: Path, device: Device, kept_shares: Mapping[int, float]) -> None:
         torch.set_num_threads(device.threads)
-        bfloat16 = not device.through_torch and cpu_has_bfloat16()
-        dtype = torch.float16 if device.half else torch.bfloat16 if bfloat16 else torch.float32
+        dtype = float_type(device)
         self.batch_size = 32 if device.is_gpu else 8
         config = json.loads((folder / "config.json").read_bytes())
         self._network = WhisperNetwork(config, Weights(weights, torch.device(device.name), dtype), kept_shares)

@@ -1,10 +1,13 @@
 """From windows of sound to timed words."""
 
 import json
+import logging
 import math
 import platform
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from itertools import accumulate, chain, islice
 from pathlib import Path
 from statistics import fmean, geometric_mean
@@ -12,21 +15,22 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import safetensors
-import tokenizers
-from faster_whisper.feature_extractor import FeatureExtractor
-from faster_whisper.tokenizer import Tokenizer
 
 from ...records import Floats, InputError, ModelError, Span, Word
-from ..runtime.device import Device
+from ..runtime.device import Device, cpu_features
 from ..store.conversion import conversion
 from ..store.model_store import ModelStore
 from ..store.registry import Model
 from ..voice.spectra import SAMPLE_RATE
 from .languages import Languages
 from .requests import STEP_S, Decoded, Request, loop_start
+from .spectrogram import log_mel
+from .vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from .engine import Engine, Started
+
+log = logging.getLogger(__name__)
 
 FULL_WINDOW_S = 30.0
 LEAD_S = 0.4  # of silence: Whisper mishears words that start in a window's very first frames
@@ -68,8 +72,8 @@ class Recogniser:
     def __init__(self, folder: Path, engine: "Engine", shortest_s: float) -> None:
         self._shortest_s = shortest_s
         self._engine, self._batch_size = engine, engine.batch_size
-        self._vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._features = FeatureExtractor(json.loads((folder / "config.json").read_bytes())["num_mel_bins"])
+        self._vocabulary = Vocabulary(folder / "tokenizer.json")
+        self._bands: int = json.loads((folder / "config.json").read_bytes())["num_mel_bins"]
 
     def transcribe(self, windows: Iterable[Passages], language: str | None = None) -> Iterator[Heard]:
         """Hear windows of one programme, each of up to `WINDOW_S`. With no language given, it is detected.
@@ -97,14 +101,13 @@ class Recogniser:
         started = self._engine.encode(list(map(self._spectrogram, sounds)))
         lengths_s = [[len(passage) / SAMPLE_RATE for passage in passages] for passages in batch]
         spoken = [(language, {})] * len(batch) if language else self._detect(started, lengths_s, languages)
-        writers = [Tokenizer(self._vocabulary, True, "transcribe", code) for code, _ in spoken]
         requests = [
-            Request([*writer.sot_sequence, writer.no_timestamps], round(len(samples) / SAMPLE_RATE / STEP_S))
-            for writer, samples in zip(writers, sounds, strict=True)
+            Request(self._vocabulary.prompt(code), round(len(samples) / SAMPLE_RATE / STEP_S))
+            for (code, _), samples in zip(spoken, sounds, strict=True)
         ]
         return [
-            Heard([] if _is_invented(decoded) else _words(writer, decoded), *found)
-            for writer, decoded, found in zip(writers, self._engine.decode(started, requests), spoken, strict=True)
+            Heard([] if _is_invented(decoded) else _words(self._vocabulary, decoded), *found)
+            for decoded, found in zip(self._engine.decode(started, requests), spoken, strict=True)
         ]
 
     def _detect(
@@ -123,7 +126,7 @@ class Recogniser:
     def _spectrogram(self, samples: Floats) -> Floats:
         length_s = min(FULL_WINDOW_S, max(self._shortest_s, math.ceil(len(samples) / SAMPLE_RATE) + MIN_PADDING_S))
         padded = np.pad(samples, (0, round(length_s * SAMPLE_RATE) - len(samples)))
-        return self._features(padded)[:, : round(2 * length_s / STEP_S)]
+        return log_mel(padded, self._bands)
 
 
 def _is_invented(decoded: Decoded) -> bool:
@@ -133,14 +136,15 @@ def _is_invented(decoded: Decoded) -> bool:
     )
 
 
-def _words(writer: Tokenizer, decoded: Decoded) -> list[Word]:
+def _words(vocabulary: Vocabulary, decoded: Decoded) -> list[Word]:
     tokens = decoded.tokens[: loop_start(decoded.tokens)]
-    spaced = len(writer.decode(tokens).split()) > len(tokens) / 10  # Chinese, Japanese and Thai are written without
+    pieces = list(vocabulary.pieces(tokens))
+    spaced = len("".join(text for text, _ in pieces).split()) > len(tokens) / 10  # unlike Chinese, Japanese and Thai
     times = [max(0.0, edge * STEP_S - LEAD_S) for edge in decoded.edges]
     groups: list[tuple[str, int, int]] = []
     position = 0
-    for text, piece in zip(*writer.split_tokens_on_unicode(tokens), strict=True):
-        start, position = position, position + len(piece)
+    for text, count in pieces:
+        start, position = position, position + count
         is_mark = not any(character.isalnum() for character in text)
         is_attached = not text.startswith(" ") or text.strip() in _SPACED_MARKS
         if groups and is_attached and (spaced or is_mark):
@@ -175,9 +179,26 @@ def prepare_recogniser(store: ModelStore, model: Model, device: Device, language
         raise InputError(
             f"Whisper has no language {language!r}. Give a code such as en or fr, or leave it to be detected."
         )
-    if device.through_torch or platform.machine().lower() not in ("x86_64", "amd64"):
+    if device.through_torch or not _has_integer_layers(store, model):
         return folder / "model.safetensors"
     return store.converted("whisper-int8-2.safetensors", model.files, conversion("whisper"))
+
+
+def _has_integer_layers(store: ModelStore, model: Model) -> bool:
+    """Tried once for each torch and kind of processor, since machines may share a cache."""
+
+    def record(_: list[Path], target: Path) -> None:
+        from .engine import float_type
+        from .weights import integer_layers_work
+
+        if not (works := integer_layers_work(float_type(Device()))):
+            log.warning("Whisper's integer layers fail with this torch and processor, so it runs in floats: slower.")
+        target.write_text(json.dumps(works))
+
+    if platform.machine().lower() not in ("x86_64", "amd64"):
+        return False
+    name = f"torch-{version('torch')}-{zlib.crc32(cpu_features().encode()):x}.json"
+    return json.loads(store.converted(name, model.files, record).read_bytes())
 
 
 def load_recogniser(store: ModelStore, model: Model, device: Device) -> Recogniser:

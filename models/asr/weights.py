@@ -11,6 +11,7 @@ from torch.nn import functional
 Layer = Callable[[Tensor], Tensor]
 
 LEVELS = 127
+_TOLERANCE = 0.05  # rounding costs about 1%
 EMBEDDING = "model.decoder.embed_tokens"
 OUTPUT = "output"
 """In the published file, the output layer is the embedding. The integer form has a copy under this name."""
@@ -52,6 +53,19 @@ class Weights:
         # Opened anew each time, so that the mapped file's pages do not all count as this process's memory.
         with safe_open(self._path, "pt") as file:
             return file.get_tensor(name)
+
+
+def integer_layers_work(dtype: torch.dtype) -> bool:
+    """Whether this torch has the operators, which it does not document, and gets the right answer from them here."""
+    random = torch.Generator().manual_seed(0)
+    weight, scales = quantised(torch.randn(96, 384, generator=random))
+    x, bias = torch.randn(2, 5, 384, generator=random), torch.randn(96, generator=random)
+    expected = functional.linear(x, weight * scales, bias)
+    try:
+        found = _integer_layer(weight, scales[:, 0].contiguous(), bias.to(dtype))(x.to(dtype))
+        return bool((found - expected).norm() < _TOLERANCE * expected.norm())
+    except (AttributeError, RuntimeError, TypeError):
+        return False
 
 
 def _integer_layer(weight: Tensor, scales: Tensor, bias: Tensor) -> Layer:

@@ -55,7 +55,12 @@ def _gpus() -> list[Device]:
     return [Device(f"cuda:{i}", through_torch=True, half=True, memory_bytes=size) for i, size in enumerate(memories)]
 
 
+def cpu_features() -> str:
+    """The processor's instruction sets. Only Linux is asked."""
+    listing = Path("/proc/cpuinfo")
+    flags = re.search(r"^flags.*", listing.read_text(), re.MULTILINE) if listing.exists() else None
+    return flags[0] if flags else ""
+
+
 def cpu_has_bfloat16() -> bool:
-    """Whether the processor multiplies bfloat16 natively. Only Linux is asked."""
-    features = Path("/proc/cpuinfo")
-    return features.exists() and "avx512_bf16" in features.read_text()
+    return "avx512_bf16" in cpu_features()

@@ -1,6 +1,7 @@
 """The ONNX graphs behind each model: converted where they need it, and tried before they are trusted."""
 
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -33,40 +34,55 @@ class Graph:
         return load_network(self.path(store), device, bears_half=self.bears_half)
 
     def path(self, store: ModelStore) -> Path:
-        """The graph's file. The first time, it is converted and put through its self-check."""
-        name = f"{Path(self.file.name).stem}-{_CONVERSIONS}"
-        if self.converter:
-            return store.converted(f"{name}.onnx", [self.file], self._convert)
-        store.converted(f"{name}.checked", [self.file], self._certify)
-        return store.path(self.file)
+        """The graph's file. It is converted once, and put through its self-check once for each set of runtimes."""
+        name, source = f"{Path(self.file.name).stem}-{_CONVERSIONS}", store.path(self.file)
+        graph = source
+        try:
+            if self.converter:
+                graph = store.converted(f"{name}.onnx", [self.file], conversion(self.converter))
+            store.converted(f"{name}-{_runtimes()}.checked", [self.file], lambda _, seal: self._check(graph, seal))
+        except (OSError, ImportError, ModelError):
+            raise
+        except Exception as error:  # each library has its own errors for a file that it cannot make sense of
+            if store.digest(source) != self.file.sha256:
+                advice = f"{source} is not the model that its name says, or it is damaged. Replace or remove it."
+            else:
+                cause = str(error).partition("\n")[0]
+                advice = f"{source.name} is sound, but the installed libraries cannot run it ({cause}). {_UPGRADE}"
+            raise ModelError(advice) from error
+        return graph
 
     def trial_input(self, seed: int) -> list[Floats]:
         random = np.random.default_rng(seed)
         return [self.peak * random.random(shape, np.float32) for shape in self.inputs]
 
-    def _convert(self, paths: list[Path], target: Path) -> None:
-        self._check(paths[0], target)
-
-    def _certify(self, paths: list[Path], target: Path) -> None:
-        self._check(paths[0], paths[0])
-        target.touch()
-
-    def _check(self, source: Path, graph: Path) -> None:
-        advice = f"{source} is not the model that its name says, or it is damaged"
-        try:
-            if self.converter:
-                conversion(self.converter)([source], graph)
-            network = load_network(graph, Device())
-            first, second = (network(*self.trial_input(seed))[0] for seed in (0, 1))
-        except (OSError, ImportError):
-            raise
-        except Exception as error:  # each library has its own errors for a file that it cannot make sense of
-            raise ModelError(f"{advice}: it does not load. Replace or remove it.") from error
+    def _check(self, graph: Path, seal: Path) -> None:
+        """A runtime can be wrong without a word, so ONNX Runtime's answer must be torch's too."""
+        network = load_network(graph, Device())
+        first, second = (network(*self.trial_input(seed))[0] for seed in (0, 1))
         if first.shape != self.output or not np.isfinite(first).all() or np.array_equal(first, second):
-            raise ModelError(f"{advice}: it fails its self-check. Replace or remove it.")
+            raise ValueError("it fails its self-check")
+        try:
+            expected = load_network(graph, Device(through_torch=True))(*self.trial_input(0))[0]
+        except (ModelError, NotImplementedError, TypeError):  # another export, with an operator that torch's lacks
+            expected = first
+        if not np.abs(first - expected).max() <= _TOLERANCE * np.abs(expected).max():
+            raise ModelError(
+                f"ONNX Runtime and torch disagree on {self.file.name}, so one of them miscomputes it"
+                f" ({_runtimes()}). {_UPGRADE}"
+            )
+        seal.touch()
+
+
+def _runtimes() -> str:
+    import onnxruntime
+
+    return f"onnxruntime-{onnxruntime.__version__}-torch-{version('torch')}"
 
 
 _CONVERSIONS = 1  # goes up whenever a converter changes
+_TOLERANCE = 0.01  # of the largest output; sound runtimes agree ten times closer
+_UPGRADE = "Try `pip install --upgrade onnxruntime torch torchvision`."
 _PNET, _RNET, _ONET = registry.MTCNN.files
 
 GRAPHS: dict[Model, tuple[Graph, ...]] = {

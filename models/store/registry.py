@@ -1,6 +1,7 @@
 """Every pretrained model that a run can use: its files, their hashes and its licence."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Literal
 
 from .sources import Hub, ModelFile, Package
@@ -23,7 +24,7 @@ YUNET = _one_file(
     ModelFile(
         "face_detection_yunet_2023mar.onnx",
         "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
-        Hub("opencv/face_detection_yunet", "main"),
+        Hub("opencv/face_detection_yunet", "3cc26e7f1014a5ee5d74a42acee58bafc9d0a310"),
     ),
 )
 
@@ -48,7 +49,7 @@ SFACE = _one_file(
     ModelFile(
         "face_recognition_sface_2021dec_int8bq.onnx",
         "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
-        Hub("opencv/face_recognition_sface", "main"),
+        Hub("opencv/face_recognition_sface", "3d7082438a6e4551e840c9b2bb60b71e8da4b524"),
     ),
 )
 
@@ -58,11 +59,7 @@ DLIB = _one_file(
     ModelFile(
         "dlib_face_recognition_resnet_model_v1.dat",
         "55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30",
-        Package(
-            "face_recognition_models==0.3.0",
-            "b79bd200a88c87c9a9d446c990ae71c5a626d1f3730174e6d570157ff1d896cf",
-            is_wheel=False,
-        ),
+        Package("face_recognition_models==0.3.0", "b79bd200a88c87c9a9d446c990ae71c5a626d1f3730174e6d570157ff1d896cf"),
         "face_recognition_models-0.3.0/face_recognition_models/models/dlib_face_recognition_resnet_model_v1.dat",
     ),
 )
@@ -110,7 +107,7 @@ CAMPP = _one_file(
     ModelFile(
         "3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx",
         "aa3cfc16963a10586a9393f5035d6d6b57e98d358b347f80c2a30bf4f00ceba2",
-        Hub("csukuangfj/speaker-embedding-models", "0743f30"),
+        Hub("csukuangfj/speaker-embedding-models", "0743f301363dec56491a490f6d6cbc9d67f9a3bf"),
     ),
 )
 
@@ -152,34 +149,59 @@ _WHISPER_COMMON_HASHES = (
     "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566",
     "2a4c4281cf9f51ac6ccc406fdc711a087afe6530f671fa7b80953edc498275ce",
 )
-_WHISPER_PINS = {  # the revision, then the hashes of the files that differ between sizes
+_WHISPER_PINS: dict[str, tuple[str, ...]] = {  # the commit, then the hashes of the files where they are known
+    "openai/whisper-tiny": (
+        "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
+        "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395",
+        "ffdccec4f3211f4c63310f2b7098f309fe70f3952cedc5e4d11e43f5b2379b98",
+        "a5d5325911f16e74001a72fa13d6e208eee51548f994646de1f4b4cc8b35b512",
+        *_WHISPER_COMMON_HASHES,
+    ),
     "openai/whisper-small": (
         "973afd24965f72e36ca33b3055d56a652f456b4d",
         "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
         "e6a2b489da1b5aed65a8eb8d1e7466fa867ad5643a8bc138ba708bd56b2875c4",
         "71565b8ef50d0bf7a1193ed4bbed195b94e70c18894d81bba2f1233dcec3ab53",
+        *_WHISPER_COMMON_HASHES,
     ),
     "openai/whisper-base": (
         "e37978b90ca9030d5170a5c07aadb050351a65bb",
         "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
         "a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1",
         "444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4",
+        *_WHISPER_COMMON_HASHES,
+    ),
+    "openai/whisper-medium": (
+        "abdf7c39ab9d0397620ccaea8974cc764cd0953e",
+        "62f73550fa6db24b0c6f6c5962bd0dae80fa644e93cde9cd9c3792971b47fd28",
+        "18706810eb740d1dc54d1db181358d5f8578600d0f449e51dfd4798c0223a1f5",
+        "503290bc2da3923915d96a96ab96ddaa76e7ea18fbd4c5c1822a2947c82c86db",
+        *_WHISPER_COMMON_HASHES,
+    ),
+    "openai/whisper-large-v3": ("06f233fe06e710322aca913c1bc4249a0d71fce1",),
+    "openai/whisper-large-v3-turbo": (
+        "41f01f3fe87f28c78e2fbf8b568835947dd65ed9",
+        "542566a422ae4f3fd23f1ba11add198fca01bbf82e66e6a2857b3f608b1eb9d1",
+        "c5b526b3e3cd64cd8940dabb45e8ba726629e22d8ed389c29b552f9140daf04a",
+        "cce11bfe3aaa6ae9e072ea2637caaec8795e68d9b67e655a5af16ee509681a4c",
+        "7ccc62c6f2765af1f3b46c00c9b5894426835a05021c8b9c01eecb6dfb542711",
+        "297b13372ac43916285644fb9687add3cc62ee2a1adb60da3dc25cc94c1871fd",
+        "844b642c73a91359722f47b35705f7174686df33d252695d8572cf9ac03a6389",
     ),
 }
+# OpenAI's names for its models, where the hub's differ. On the hub, `whisper-large` is the first version.
+_WHISPER_SIZES = {"large": "large-v3", "turbo": "large-v3-turbo", "large-v1": "large"}
 
 
 def whisper(name: str) -> Model:
-    """A Whisper by its hub name, or by its size alone (`medium`). One that is not pinned is taken as first seen."""
-    repository = name if "/" in name else f"openai/whisper-{name.removeprefix('whisper-')}"
-    if pin := _WHISPER_PINS.get(repository):
-        revision, hashes, licence = pin[0], pin[1:] + _WHISPER_COMMON_HASHES, "Apache-2.0"
-    else:
-        revision, hashes, licence = "main", (None,) * len(_WHISPER_FILES), "see its model card"
-    source = Hub(repository, revision)
-    files = (
-        ModelFile(f"{repository}/{file}", sha256, source) for file, sha256 in zip(_WHISPER_FILES, hashes, strict=True)
-    )
-    return Model(repository, licence, tuple(files))
+    """A Whisper by its hub name, or by OpenAI's (`medium`). One that is not pinned is taken as first seen."""
+    size = name.removeprefix("whisper-")
+    repository = name if "/" in name else f"openai/whisper-{_WHISPER_SIZES.get(size, size)}"
+    revision, *hashes = _WHISPER_PINS.get(repository, ("main",))
+    source, names = Hub(repository, revision), (f"{repository}/{file}" for file in _WHISPER_FILES)
+    files = tuple(ModelFile(file, sha256, source) for file, sha256 in zip_longest(names, hashes))
+    is_default = repository in ("openai/whisper-small", "openai/whisper-base")
+    return Model(repository, "Apache-2.0" if is_default else "see its model card", files)
 
 
 Slot = Literal["face detection", "face embedding", "lips", "text", "voice activity", "voice embedding", "transcript"]

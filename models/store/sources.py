@@ -1,10 +1,7 @@
 """Where model files are published, and how to fetch them from there."""
 
 import shutil
-import subprocess
-import sys
 import tarfile
-import tempfile
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,11 +48,10 @@ class Hub:
 
 @dataclass(frozen=True, slots=True)
 class Package:
-    """A Python package that its makers publish weights in. It is downloaded, never installed."""
+    """A Python package that its makers publish weights in. It is downloaded, and none of its code is run."""
 
     requirement: str
     sha256: str
-    is_wheel: bool = True
 
     def __str__(self) -> str:
         return f"package {self.requirement}"
@@ -66,7 +62,7 @@ class Package:
             self._download(archive)
         try:
             with replacing(target) as draft, draft.open("wb") as file:
-                if self.is_wheel:
+                if zipfile.is_zipfile(archive):
                     with zipfile.ZipFile(archive) as wheel:
                         shutil.copyfileobj(wheel.open(member), file)
                 else:
@@ -77,19 +73,12 @@ class Package:
             raise
 
     def _download(self, archive: Path) -> None:
-        """Through pip, so that the user's index, proxy and certificate settings hold. pip checks the hash."""
-        archive.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=archive.parent) as temporary:
-            pins, found = Path(temporary, "pins.txt"), Path(temporary, "found")
-            pins.write_text(f"{self.requirement} --hash=sha256:{self.sha256}\n")
-            command = [sys.executable, "-m", "pip", "download", "--no-deps", "--no-input", "--retries", "2"]
-            if self.is_wheel:  # the same wheel on every machine, since only its data is wanted
-                command += ["--platform", "manylinux_2_28_x86_64", "--python-version", "3.11"]
-            done = subprocess.run([*command, "-r", pins, "-d", found], capture_output=True, text=True, check=False)
-            if done.returncode:
-                cause = (done.stderr.strip().splitlines() or ["no message"])[-1]
-                raise DownloadError(f"pip could not download {self.requirement} ({cause})", refused=False)
-            next(found.iterdir()).replace(archive)
+        from .package_index import download
+
+        try:
+            download(self.requirement, self.sha256, archive)
+        except LookupError as error:
+            raise DownloadError(f"{self.requirement} could not be downloaded ({error})", refused=False) from error
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +86,7 @@ class ModelFile:
     name: str
     """Its path in a models folder."""
     sha256: str | None
-    """None only for a model that the user names, which cannot be pinned beforehand."""
+    """None only for a Whisper that the user names, and whose hashes castlist does not know."""
     source: Hub | Package
     member: str = ""
     """Its path in the source, if that is not the last part of `name`."""

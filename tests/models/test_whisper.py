@@ -1,17 +1,28 @@
 """The logic around Whisper, with no model."""
 
+import json
 import platform
 
+import librosa
+import numpy as np
 import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from safetensors.torch import save_file
 
+from castlist.models.asr import prepare_recogniser, weights
 from castlist.models.asr.languages import Languages
 from castlist.models.asr.merging import merged
+from castlist.models.asr.spectrogram import log_mel
+from castlist.models.asr.vocabulary import Vocabulary
 from castlist.models.asr.weights import EMBEDDING, Weights
+from castlist.models.runtime.device import Device
+from castlist.models.store import registry
 from castlist.models.store.conversion.whisper import convert
+from castlist.models.store.model_store import ModelStore
+
+x86 = pytest.mark.skipif(platform.machine().lower() not in ("x86_64", "amd64"), reason="integer layers are for x86")
 
 
 def noise(*shape, seed=0):
@@ -46,7 +57,7 @@ def test_merging_keeps_every_step_and_the_mean(sizes, share):
     assert torch.allclose(kept_sizes @ kept, sizes @ states, atol=1e-3)
 
 
-@pytest.mark.skipif(platform.machine().lower() not in ("x86_64", "amd64"), reason="integer layers are for x86")
+@x86
 def test_an_integer_layer_agrees_with_floats_beside_a_huge_row_and_an_empty_one(tmp_path):
     tensors = {"q_proj.weight": noise(64, 128), "q_proj.bias": noise(64), "k_proj.weight": noise(64, 128, seed=1)}
     save_file(tensors | {f"{EMBEDDING}.weight": noise(9, 128)}, tmp_path / "model.safetensors")
@@ -57,3 +68,41 @@ def test_an_integer_layer_agrees_with_floats_beside_a_huge_row_and_an_empty_one(
         for name in ("model.safetensors", "int8")
     )
     assert ((rough - exact).norm(dim=1) < 0.2 * exact.norm(dim=1)).all()
+
+
+def missing(*_):
+    raise AttributeError("'_OpNamespace' 'onednn' object has no attribute 'qlinear_prepack'")
+
+
+@x86
+@pytest.mark.parametrize(
+    ("layer", "in_floats"),
+    [(weights._integer_layer, False), (missing, True), (lambda w, s, b: lambda x: x @ w.T.to(x.dtype), True)],
+    ids=["sound", "missing", "wrong"],
+)
+def test_whisper_goes_on_in_floats_where_integer_layers_fail(tmp_path, monkeypatch, caplog, layer, in_floats):
+    model = registry.whisper("own/whisper")
+    (folder := tmp_path / model.name).mkdir(parents=True)
+    for file in model.files:
+        (tmp_path / file.name).write_text('{"lang_to_id": {"<|en|>": 1}}')
+    save_file({f"{EMBEDDING}.weight": noise(9, 128)}, folder / "model.safetensors")
+    monkeypatch.setattr(weights, "_integer_layer", layer)
+    chosen = prepare_recogniser(ModelStore(tmp_path, tmp_path / "cache"), model, Device())
+    assert (chosen == folder / "model.safetensors") == ("in floats" in caplog.text) == in_floats
+
+
+@pytest.mark.parametrize("bands", [80, 128])
+def test_the_spectrogram_is_librosas(bands):
+    samples = np.pad(noise(8000).numpy(), (0, 8000))
+    powers = librosa.feature.melspectrogram(
+        y=samples, sr=16000, n_fft=400, hop_length=160, n_mels=bands, pad_mode="reflect"
+    )
+    np.testing.assert_allclose(log_mel(samples, bands), librosa.power_to_db(powers[:, :-1]) / 40 + 1, atol=1e-4)
+
+
+def test_tokens_that_share_a_character_stay_together(tmp_path):
+    spellings = ["Ġcaf", "Ã", "©", "Ġé", "¬", "±"]  # é is C3 A9, and 鬱 is E9 AC B1
+    content = {"model": {"vocab": {text: token for token, text in enumerate(spellings)}}, "added_tokens": []}
+    (tmp_path / "tokenizer.json").write_text(json.dumps(content))
+    pieces = Vocabulary(tmp_path / "tokenizer.json").pieces([0, 1, 2, 3, 4, 5, 1])
+    assert list(pieces) == [(" caf", 1), ("é", 2), (" 鬱", 3), ("\ufffd", 1)]

@@ -13,7 +13,8 @@ from .builder import GraphBuilder
 
 def convert(paths: list[Path], target: Path) -> None:
     """The graph takes power spectra: the mel filters are its first layer, so that a run need not import librosa."""
-    checkpoint = torch.load(paths[0], map_location="cpu", weights_only=True)
+    # The store lets a pickle through only when it matches the published hash. torch has no safe reader of its old form.
+    checkpoint = torch.load(paths[0], map_location="cpu", weights_only=False)
     weights = {name: tensor.numpy() for name, tensor in checkpoint["model_state"].items()}
     filters = librosa.filters.mel(sr=SAMPLE_RATE, n_fft=400, n_mels=40)
 

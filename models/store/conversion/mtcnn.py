@@ -1,10 +1,12 @@
 """MTCNN's three networks, from the lists of Keras weights in the `mtcnn` package."""
 
+import io
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import joblib
+import lz4.frame
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,7 +25,8 @@ def convert(paths: list[Path], target: Path) -> None:
     """The outputs are the box offsets, for `onet` the landmarks, and last the logits of no face and face."""
     side, poolings = _LAYOUTS[paths[0].stem]
     # The store lets a pickle through only when it matches the published hash.
-    weights: Iterator[NDArray[Any]] = (np.asarray(array, np.float32) for array in joblib.load(paths[0]))
+    arrays = joblib.load(io.BytesIO(lz4.frame.decompress(paths[0].read_bytes())))
+    weights: Iterator[NDArray[Any]] = (np.asarray(array, np.float32) for array in arrays)
     graph = GraphBuilder(["images", 3, side or "height", side or "width"])
 
     def convolved(x: str, kernel: NDArray[Any]) -> str:
