@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save_file
 
 from . import WEIGHTS
 from .trees import Trees
+from .weights_file import WeightsFile
 
 SHIPPED = WEIGHTS / "propagation.safetensors"
 
@@ -24,8 +24,9 @@ class PropagationModel:
 
     @classmethod
     def load(cls, path: Path = SHIPPED) -> "PropagationModel":
-        arrays = load_file(path)
-        return cls(Trees.from_arrays(arrays, "joins"), arrays["calibration"], Trees.from_arrays(arrays, "shots"))
+        file = WeightsFile.load(path)
+        return cls(Trees.from_file(file, "joins"), file.arrays["calibration"], Trees.from_file(file, "shots"))
 
     def save(self, path: Path = SHIPPED) -> None:
-        save_file(self.joins.arrays("joins") | {"calibration": self.calibration} | self.shots.arrays("shots"), path)
+        arrays = self.joins.arrays("joins") | {"calibration": self.calibration} | self.shots.arrays("shots")
+        WeightsFile(arrays, {"joins": self.joins.headings, "shots": self.shots.headings}).save(path)

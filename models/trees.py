@@ -1,10 +1,14 @@
 """Boosted decision trees that turn a row of features into a probability, kept as plain arrays."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
+
+from .weights_file import WeightsFile, check_headings
+
+_ARRAYS = "features", "thresholds", "leaves"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -16,8 +20,10 @@ class Trees:
     """A value above the threshold goes to the second child."""
     leaves: NDArray[np.float32]
     """Log odds, which add up over the trees."""
+    headings: tuple[str, ...]
 
-    def __call__(self, table: NDArray[np.floating]) -> NDArray[np.float64]:
+    def __call__(self, table: NDArray[np.floating], headings: tuple[str, ...] | None = None) -> NDArray[np.float64]:
+        check_headings("A model of boosted trees", {"features": self.headings}, {"features": headings or self.headings})
         values, rows = table.astype(np.float32).ravel(), np.arange(len(table)) * table.shape[1]
         inner = self.features.shape[1]
         log_odds = np.zeros(len(table))
@@ -26,11 +32,12 @@ class Trees:
             for _ in range(inner.bit_length()):
                 nodes = 2 * nodes + 1 + (values[rows + features[nodes]] > thresholds[nodes])
             log_odds += leaves[nodes - inner]
-        return 0.5 + 0.5 * np.tanh(0.5 * log_odds)
+        return expit(log_odds)
 
     def arrays(self, prefix: str) -> dict[str, NDArray]:
-        return {f"{prefix}.{part}": getattr(self, part) for part in self.__slots__}
+        return {f"{prefix}.{part}": getattr(self, part) for part in _ARRAYS}
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray], prefix: str) -> "Trees":
-        return cls(*(arrays[f"{prefix}.{part}"] for part in cls.__slots__))
+    def from_file(cls, file: WeightsFile, prefix: str) -> "Trees":
+        features, thresholds, leaves = (file.arrays[f"{prefix}.{part}"] for part in _ARRAYS)
+        return cls(features, thresholds, leaves, tuple(file.headings[prefix]))

@@ -64,6 +64,7 @@ def roles(
     from rich.progress import Progress
 
     from ...formats.annotations.files import read_annotations
+    from ...fusion.roles import checked
     from ...models.roles.role_model import RoleModel, blank_network
     from ...models.runtime.device import choose_devices
     from ...models.store.model_store import ModelStore
@@ -75,7 +76,7 @@ def roles(
     if model_file.suffix != ".safetensors" or model_file.is_dir():
         raise InputError(f"-o is {model_file}; give a file name that ends in .safetensors.")
     chosen = choose_devices(device)[0]
-    present = RoleModel.load(start, chosen.name)
+    present = checked(RoleModel.load(start, chosen.name))
     if text_only and present.needs_media and not from_scratch:
         raise InputError(f"{start} reads sound and pictures, so --text-only cannot go on from it. Add --from-scratch.")
     videos = list(_labelled_videos(out, read_annotations(*labels or ()), reference_turns))

@@ -1,5 +1,5 @@
 """The role of each speaker turn: host, commentator, reporter or other."""
 
-from .classifying import classify
+from .classifying import checked, classify
 
-__all__ = ["classify"]
+__all__ = ["checked", "classify"]

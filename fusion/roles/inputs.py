@@ -1,13 +1,17 @@
 """What the text, context and title branches read of a script."""
 
+from functools import cache
+
 import numpy as np
 import torch
 
 from ...models.roles.embedding_fusion import Examples
-from ...records import Floats
+from ...models.weights_file import Headings
+from ...records import ROLES, Floats
 from .calling import HANDOVER_WORDS, REPLY_WORDS
+from .columns import Columns, labelled, table_of
 from .introductions import introduction_features
-from .passages import KIND, Passage, edges
+from .passages import KIND, Passage, Shape, edges
 from .phrases import KINDS
 from .script import Script
 from .titles import title_features
@@ -24,7 +28,7 @@ def _kind_counts(passages: list[Passage]) -> Floats:
     return np.array(counts, np.float32)
 
 
-def _phrase_features(script: Script) -> Floats:
+def _phrase_features(script: Script) -> Columns:
     """For each person: the kinds of phrase in all their speeches, and in the words just before and after them."""
     passages = list(script.passages)
     words = script.totals(np.array([len(passage) for passage in passages], np.float32))[:, None]
@@ -33,8 +37,29 @@ def _phrase_features(script: Script) -> Floats:
     openings = np.minimum(_kind_counts([passage[:REPLY_WORDS] for passage in passages]), 1)
     handed, answered = np.pad(endings[:-1], ((1, 0), (0, 0))), np.pad(openings[1:], ((0, 1), (0, 0)))
     first, last = np.array([(own[0], own[-1]) for own in script.speeches_of]).T
-    means = [script.totals(counts) / np.bincount(script.person)[:, None] for counts in (endings, handed, answered)]
-    return np.hstack([rates, *means, handed[first], answered[last], words > 0], dtype=np.float32)
+    speeches = np.bincount(script.person)[:, None]
+    return (
+        labelled("says", KINDS, rates)
+        | labelled("ends with", KINDS, script.totals(endings) / speeches)
+        | labelled("follows", KINDS, script.totals(handed) / speeches)
+        | labelled("is answered with", KINDS, script.totals(answered) / speeches)
+        | labelled("first follows", KINDS, handed[first])
+        | labelled("is last answered with", KINDS, answered[last])
+        | {"has words": words[:, 0] > 0}
+    )
+
+
+def _context(script: Script) -> Columns:
+    people = _phrase_features(script) | introduction_features(script)
+    return {heading: column[script.person] for heading, column in people.items()} | turn_taking_features(script)
+
+
+@cache
+def input_headings() -> Headings:
+    """What the branches now read, and what they answer."""
+    silence = Script(["anyone"], np.ones(1, np.float32), [np.zeros((0, 4), np.int32)])
+    shapes = [shape.name for shape in Shape]
+    return {"context": tuple(_context(silence)), "word shapes": shapes, "phrase kinds": tuple(KINDS), "roles": ROLES}
 
 
 def examples_of(script: Script) -> Examples:
@@ -44,8 +69,6 @@ def examples_of(script: Script) -> Examples:
     """
     titles = np.array([title_features(script.titles.get(person, "")) for person in script.people], np.float32)
     titles[~titles.any(axis=1)] = np.nan
-    people = np.hstack([_phrase_features(script), introduction_features(script)])
-    context = np.hstack([people[script.person], turn_taking_features(script)], dtype=np.float32)
     text = np.array([edges(passage, EDGE_WORDS) for passage in script.passages])
-    inputs = {"text": text, "context": context, "title": titles[script.person]}
+    inputs = {"text": text, "context": table_of(_context(script)), "title": titles[script.person]}
     return {name: torch.from_numpy(rows) for name, rows in inputs.items()}

@@ -3,27 +3,25 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from ...records import Floats
 from .calling import KNOWN, Calling, callings
+from .columns import Columns, columns_of, labelled
 from .discourse import Discourse, Name
 from .passages import Shape
 from .phrases import KINDS
 from .script import Script
 from .turn_taking import company
 
-TITLES = [
-    KINDS[kind]
-    for kind in (
-        *("host title", "commentator title", "reporter title", "editor title"),
-        *("office", "profession", "former", "honorific", "network", "newspaper"),
-    )
-]
-SETTINGS = [
-    KINDS[kind] for kind in ("bringing in", "handing to a report", "signing off", "thanks", "quoting", "naming oneself")
-]
+TITLE_KINDS = (
+    *("host title", "commentator title", "reporter title", "editor title"),
+    *("office", "profession", "former", "honorific", "network", "newspaper"),
+)
+SETTING_KINDS = "bringing in", "handing to a report", "signing off", "thanks", "quoting", "naming oneself"
+TITLES, SETTINGS = ([KINDS[kind] for kind in kinds] for kinds in (TITLE_KINDS, SETTING_KINDS))
 TITLE_WORDS = 10
 """A title further than this from a name is not that name's."""
 MAX_MENTIONS = 6
@@ -60,17 +58,21 @@ def _share_titles(text: Discourse, names: Sequence[Name], low: int, high: int) -
     return list(zip(own, inherited, strict=True))
 
 
-def _readings(titles: Floats) -> list[float]:
+def _readings(group: str, titles: Floats) -> dict[str, float]:
     """What the titles mean together: `CNN's Ann Lee` is a reporter, but `CNN analyst Ann Lee` is not."""
     host, commentator, reporter, editor, office, profession, former, honorific, network, newspaper = titles
     outsider = max(office, profession, former, honorific)
     bare_outlet = max(network, newspaper) * (1 - max(host, commentator, editor, outsider))
     journalist = max(host, commentator, reporter, editor, network, newspaper)
-    return [max(reporter, bare_outlet), bare_outlet, commentator * (1 - reporter), outsider * (1 - journalist)]
+    return {
+        f"{group}: reporter": max(reporter, bare_outlet),
+        f"{group}: bare outlet": bare_outlet,
+        f"{group}: commentator only": commentator * (1 - reporter),
+        f"{group}: outsider": outsider * (1 - journalist),
+    }
 
 
-def _introduction(script: Script, text: Discourse, person: int, calling: Calling, people: list[Name]) -> Floats:
-    """Starts with how surely each of `TITLES` was given to the person."""
+def _introduction(script: Script, text: Discourse, person: int, calling: Calling, people: list[Name]) -> dict[str, Any]:
     first = text.starts[script.speeches_of[person][0]]
     mentions = sorted(calling.mentions, key=lambda name: (len(name.spellings) < 2, abs(name.start - first)))
     by_others = [name for name in mentions if script.person[name.speech] != person]
@@ -90,12 +92,25 @@ def _introduction(script: Script, text: Discourse, person: int, calling: Calling
         titles = np.maximum(titles, [[kind in share for kind in TITLES] for share in shares])
     sureness = (calling.vote / KNOWN) ** 0.3
     addressed = [name for name in by_others if name.address and len(name.spellings) == 1]
-    counts = len(by_others), len(addressed), len(mentions) - len(by_others), panel, calling.vote
-    said = np.concatenate([titles.ravel(), _readings(titles[0]), _readings(titles.max(axis=0)), settings.ravel()])
-    return np.concatenate([sureness * said, np.log1p(counts)], dtype=np.float32)
+    counts = {
+        "named by others": len(by_others),
+        "addressed": len(addressed),
+        "named by oneself": len(mentions) - len(by_others),
+        "panel": panel,
+        "name is known": calling.vote,
+    }
+    said = (
+        labelled("own title", TITLE_KINDS, titles[0])
+        | labelled("inherited title", TITLE_KINDS, titles[1])
+        | _readings("own titles mean", titles[0])
+        | _readings("all titles mean", titles.max(axis=0))
+        | labelled("named by others in", SETTING_KINDS, settings[0])
+        | labelled("named by oneself in", SETTING_KINDS, settings[1])
+    )
+    return {key: sureness * value for key, value in said.items()} | {key: np.log1p(n) for key, n in counts.items()}
 
 
-def _calls_made(script: Script, called: Sequence[Calling]) -> Floats:
+def _calls_made(script: Script, called: Sequence[Calling]) -> Columns:
     """For each person: how many other speakers they name, how many in full, and how many just before those speak."""
     calls = np.zeros((len(called), len(called), 3), np.float32)
     for person, calling in enumerate(called):
@@ -104,10 +119,11 @@ def _calls_made(script: Script, called: Sequence[Calling]) -> Floats:
             calls[script.person[name.speech], person] += 1, len(name.spellings) > 1, name.speech + 1 == entrance
         calls[person, person] = 0
     made = np.minimum(calls, 1).sum(axis=1)
-    return np.hstack([np.log1p(made), made / np.maximum(made.max(axis=0), 1)])
+    ways, shares = ("at all", "in full", "before they enter"), made / np.maximum(made.max(axis=0), 1)
+    return labelled("names others", ways, np.log1p(made)) | labelled("names others, against the most", ways, shares)
 
 
-def introduction_features(script: Script) -> Floats:
+def introduction_features(script: Script) -> Columns:
     """For each person: how they are introduced and thanked, how their company is, and whom they introduce."""
     text = Discourse(script)
     called = callings(script, text)
@@ -117,5 +133,6 @@ def introduction_features(script: Script) -> Floats:
         for name in text.names
         if len(name.spellings) > 1 and (name in spoken_to or text.shapes[name.start] == Shape.NAME)
     ]
-    own = np.array([_introduction(script, text, person, calling, people) for person, calling in enumerate(called)])
-    return np.hstack([own, company(script) @ own[:, : len(TITLES)], _calls_made(script, called)])
+    own = columns_of([_introduction(script, text, person, calling, people) for person, calling in enumerate(called)])
+    titles = np.column_stack([own[f"own title: {kind}"] for kind in TITLE_KINDS])
+    return own | labelled("company's title", TITLE_KINDS, company(script) @ titles) | _calls_made(script, called)

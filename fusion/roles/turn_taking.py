@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...records import Floats
+from .columns import Columns, columns_of, labelled, table_of
 from .script import Indices, Script
 
 VISIT_GAP_S = 120.0
@@ -28,7 +29,7 @@ def company(script: Script) -> Floats:
     return counts / (counts.sum(axis=1, keepdims=True) + 2)
 
 
-def _person_features(script: Script, exchanges: Floats) -> Floats:
+def _person_features(script: Script, exchanges: Floats) -> Columns:
     durations = script.durations_s + 0.1
     ends = np.cumsum(durations)
     starts, whole_s = ends - durations, ends[-1]
@@ -42,55 +43,67 @@ def _person_features(script: Script, exchanges: Floats) -> Floats:
         first, last, lengths = own[0], own[-1], durations[own]
         around = np.r_[own[own > 0] - 1, own[own < len(durations) - 1] + 1]
         opener, closer = before[first], after[last]
+        amounts = {
+            "speeches": len(own),
+            "seconds": spoken_s[person],
+            "mean length": lengths.mean(),
+            "longest": lengths.max(),
+            "first length": lengths[0],
+            "last length": lengths[-1],
+            "minutes present": reach_s[person] / 60,
+            "partners": partners[person],
+            "partners of no other": sole_partner[person],
+            "length of those around": durations[around].sum() / max(len(around), 1),
+            "returns": (starts[own[1:]] - ends[own[:-1]] > VISIT_GAP_S).sum(),
+            "exchanges": (np.diff(own) == 2).sum(),
+        }
         rows.append(
-            (
-                *np.log1p((len(own), spoken_s[person], lengths.mean(), lengths.max(), lengths[0], lengths[-1])),
-                *np.log1p((reach_s[person] / 60, partners[person], sole_partner[person])),
-                np.log1p(durations[around].sum() / max(len(around), 1)),
-                np.log1p((starts[own[1:]] - ends[own[:-1]] > VISIT_GAP_S).sum()),
-                np.log1p((np.diff(own) == 2).sum()),
-                len(own) / len(durations),
-                spoken_s[person] / whole_s,
-                spoken_s[person] / spoken_s.max(),
-                spoken_s[person] / reach_s[person],
-                reach_s[person] / whole_s,
-                starts[first] / whole_s,
-                ends[last] / whole_s,
-                partners[person] / max(partners.max(), 1),
-                exchanges[person].max() / max(exchanges[person].sum(), 1),
-                (before[own] == after[own]).mean(),
-                (lengths < 3).mean(),
-                opener < 0,
-                closer < 0,
-                opener == closer,
-                opener == 0,
-                reach_s[opener] / whole_s if opener >= 0 else 0,
-                reach_s[closer] / whole_s if closer >= 0 else 0,
-                len(own) == 1,
-            )
+            {heading: np.log1p(amount) for heading, amount in amounts.items()}
+            | {
+                "share of speeches": len(own) / len(durations),
+                "share of time": spoken_s[person] / whole_s,
+                "time against the most": spoken_s[person] / spoken_s.max(),
+                "share while present": spoken_s[person] / reach_s[person],
+                "share present": reach_s[person] / whole_s,
+                "enters": starts[first] / whole_s,
+                "leaves": ends[last] / whole_s,
+                "partners against the most": partners[person] / max(partners.max(), 1),
+                "share with chief partner": exchanges[person].max() / max(exchanges[person].sum(), 1),
+                "within one other": (before[own] == after[own]).mean(),
+                "interjections": (lengths < 3).mean(),
+                "speaks first": opener < 0,
+                "speaks last": closer < 0,
+                "opened and closed by one": opener == closer,
+                "opened by the first": opener == 0,
+                "opener present": reach_s[opener] / whole_s if opener >= 0 else 0,
+                "closer present": reach_s[closer] / whole_s if closer >= 0 else 0,
+                "speaks once": len(own) == 1,
+            }
         )
-    return np.array(rows, np.float32)
+    return columns_of(rows)
 
 
-def _speech_features(script: Script) -> Floats:
+def _speech_features(script: Script) -> Columns:
     lengths = np.log1p(script.durations_s)
     before, after = _neighbours(script)
-    columns = (
-        lengths,
-        np.r_[0, lengths[:-1]],
-        np.r_[lengths[1:], 0],
-        before == after,
-        np.full(len(lengths), np.log1p(script.durations_s.sum())),
-        np.full(len(lengths), np.log(len(script.people))),
-    )
-    return np.stack(columns, axis=1).astype(np.float32)
+    return {
+        "length": lengths,
+        "length before": np.r_[0, lengths[:-1]],
+        "length after": np.r_[lengths[1:], 0],
+        "one voice around": before == after,
+        "programme length": np.full(len(lengths), np.log1p(script.durations_s.sum())),
+        "people": np.full(len(lengths), np.log(len(script.people))),
+    }
 
 
-def turn_taking_features(script: Script) -> Floats:
+def turn_taking_features(script: Script) -> Columns:
     """For each speech: how its speaker takes turns, how those they talk with do, and its own length and setting."""
     exchanges = _meetings(script, 1)
     own = _person_features(script, exchanges)
-    partners = exchanges @ own / np.maximum(exchanges.sum(axis=1, keepdims=True), 1)
-    features = np.hstack([own[script.person], partners[script.person], _speech_features(script)])
+    partners = exchanges / np.maximum(exchanges.sum(axis=1, keepdims=True), 1)
+    people = own | labelled("partners", own, partners @ table_of(own))
+    features = {heading: column[script.person] for heading, column in people.items()} | _speech_features(script)
     alone = len(script.people) == 1  # then speaking first, last and longest means nothing
-    return np.c_[np.where(alone, np.nan, features), np.full(len(features), alone)].astype(np.float32)
+    if alone:
+        features = dict.fromkeys(features, np.full(len(script.person), np.nan))
+    return features | {"alone": np.full(len(script.person), alone)}

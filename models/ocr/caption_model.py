@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-from safetensors.numpy import load_file
+import torch
+from torch import Tensor, nn
 
-from ...records.similarity import Floats
 from .. import WEIGHTS
-from .caption_words import Lexicon, describe, split_words
+from ..weights_file import WeightsFile
+from .caption_words import BUCKETS, FACTS, TRAITS, CaptionLexicon, describe, split_words
 
 LEXICON_FILE = "caption_lexicon.safetensors"
 NETWORK_FILE = "caption_network.safetensors"
@@ -24,6 +24,7 @@ MAX_WORDS = 14
 """The words of a line that are read. A name and its title seldom take more."""
 MAX_NAME_WORDS = 6
 """As in Maria de los Angeles van Dijk."""
+_HEADINGS = {"facts": FACTS, "kinds": KINDS}
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,47 +41,54 @@ class LineSense:
     label: float
 
 
+class CaptionNetwork(nn.Module):
+    def __init__(self, spelling: int = 24, width: int = 96, state: int = 64) -> None:
+        super().__init__()
+        self.grams = nn.EmbeddingBag(BUCKETS, spelling, padding_idx=0)
+        self.word = nn.Linear(spelling + len(FACTS), width)
+        self.gru = nn.GRU(width, state, batch_first=True, bidirectional=True)
+        self.name = nn.Linear(2 * state, 3)
+        self.kind = nn.Linear(2 * state, len(KINDS))
+        with torch.no_grad():
+            self.grams.weight *= 0.1
+
+    def forward(self, rows: Tensor, facts: Tensor) -> Tensor:
+        """For each line, a score for each kind, and then for each pair of a first and a last word."""
+        lines, length, _ = rows.shape
+        spelling = self.grams(rows.flatten(0, 1)).view(lines, length, -1)
+        spelling = nn.functional.dropout1d(nn.functional.dropout(spelling, 0.2, self.training), 0.15, self.training)
+        states, _ = self.gru(torch.relu(self.word(torch.cat([spelling, facts], dim=2))))
+        opens, within, closes = self.name(states).unbind(2)
+        inside = within.cumsum(1)
+        runs = (opens + within - inside)[:, :, None] + (inside + closes)[:, None, :]
+        allowed = torch.ones(length, length, dtype=torch.bool).triu().tril(MAX_NAME_WORDS - 1)
+        return torch.cat([self.kind(states.amax(1)), runs.masked_fill(~allowed, -1e4).flatten(1)], dim=1)
+
+
 class CaptionModel:
-    def __init__(self, lexicon: Lexicon, weights: dict[str, Floats]) -> None:
-        self._lexicon = lexicon
-        self._weights = {name: array.astype(np.float32) for name, array in weights.items()}
+    def __init__(self, lexicon: CaptionLexicon, network: CaptionNetwork) -> None:
+        self._lexicon, self._network = lexicon, network.eval()
 
     @classmethod
     def load(cls, folder: Path = WEIGHTS) -> Self:
-        return cls(Lexicon(**load_file(folder / LEXICON_FILE)), load_file(folder / NETWORK_FILE))
+        lexicon = CaptionLexicon(**WeightsFile.load(folder / LEXICON_FILE, {"traits": TRAITS}).arrays)
+        network = CaptionNetwork()
+        WeightsFile.load(folder / NETWORK_FILE, _HEADINGS).fill(network)
+        return cls(lexicon, network)
 
+    def save(self, folder: Path) -> None:
+        WeightsFile(vars(self._lexicon), {"traits": TRAITS}).save(folder / LEXICON_FILE)
+        halves = {name: weights.half().numpy() for name, weights in self._network.state_dict().items()}
+        WeightsFile(halves, _HEADINGS).save(folder / NETWORK_FILE)
+
+    @torch.inference_mode()
     def sense(self, text: str) -> LineSense:
         words = split_words(text)
         if not words:
             return LineSense((), range(0), name=0.0, title=0.0, place=0.0, sentence=0.0, label=1.0)
-        states = self._read(words[:MAX_WORDS])
-        opens, within, closes = self._linear("name", states).T
-        inside = np.concatenate([[0], np.cumsum(within)])
-        runs = [range(i, j) for i in range(len(states)) for j in range(i + 1, min(i + MAX_NAME_WORDS, len(states)) + 1)]
-        run_scores = [opens[run.start] + inside[run.stop] - inside[run.start] + closes[run.stop - 1] for run in runs]
-        scores = np.concatenate([self._linear("kind", states.max(axis=0)), run_scores])
-        shares = np.exp(scores - scores.max())
-        shares /= shares.sum()
-        kinds = dict(zip(KINDS, shares.tolist(), strict=False))
-        return LineSense(tuple(words), runs[int(np.argmax(run_scores))], float(shares[len(KINDS) :].sum()), **kinds)
-
-    def _read(self, words: list[str]) -> Floats:
-        rows, facts = describe(words, self._lexicon)
-        spelling = self._weights["grams.weight"][rows].sum(axis=1) / np.count_nonzero(rows, axis=1)[:, None]
-        vectors = np.maximum(self._linear("word", np.hstack([spelling, facts], dtype=np.float32)), 0)
-        return np.hstack([self._recur(vectors, ""), self._recur(vectors[::-1], "_reverse")[::-1]])
-
-    def _linear(self, layer: str, inputs: Floats) -> Floats:
-        return inputs @ self._weights[f"{layer}.weight"].T + self._weights[f"{layer}.bias"]
-
-    def _recur(self, vectors: Floats, direction: str) -> Floats:
-        """One direction of torch's GRU."""
-        input_weight, state_weight, input_bias, state_bias = (
-            self._weights[f"gru.{part}_l0{direction}"] for part in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
-        )
-        states = [np.zeros(state_weight.shape[1], np.float32)]
-        for given in (vectors @ input_weight.T + input_bias).reshape(len(vectors), 3, -1):
-            held = (state_weight @ states[-1] + state_bias).reshape(3, -1)
-            reset, keep = 0.5 + 0.5 * np.tanh((given[:2] + held[:2]) / 2)
-            states.append((1 - keep) * np.tanh(given[2] + reset * held[2]) + keep * states[-1])
-        return np.array(states[1:])
+        rows, facts = describe(words[:MAX_WORDS], self._lexicon)
+        scores = self._network(torch.from_numpy(rows[None]).long(), torch.from_numpy(facts[None]))[0]
+        first, last = divmod(int(scores[len(KINDS) :].argmax()), len(rows))
+        shares = scores.double().softmax(0).tolist()
+        kinds = dict(zip(KINDS, shares, strict=False))
+        return LineSense(tuple(words), range(first, last + 1), sum(shares[len(KINDS) :]), **kinds)

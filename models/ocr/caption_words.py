@@ -23,34 +23,31 @@ TRAITS = ("given", "family", "place", "job", "english", "french", "elsewhere", "
 
 _SEPARATORS = r"|/•·●■►▶>:;–—"
 _WORD = re.compile(rf"\([^)]*\)?|[{_SEPARATORS}]|[^\W\d_]{{1,4}}\.(?=[^\W\d_]{{3}})|[^\s(,{_SEPARATORS}]+,?")
-_SHAPES = tuple(
-    re.compile(pattern)
-    for pattern in (
-        r"^[^a-z]*[A-Z][^a-z]*$",
-        r"^\W*[A-Z][^A-Z]*[a-z]",
-        r"^[^A-Z]*[a-z][^A-Z]*$",
-        r"[a-z].*[A-Z]",
-        r"^([A-Z]\.?-?){1,2}\.$",
-        r"^\W*\w\W*$",
-        r"^\W*\w\w\W*$",
-        r"\w{9}",
-        r"\d",
-        r"^[^A-Za-z]*$",
-        r"^\W+$",
-        r"^:$",
-        r",$",
-        r"\.$",
-        r"[?!]",
-        r"^[\"'<]",
-        r"[\"'>],?$",
-        r"'[sS]\W*$",
-        r"\w-\w",
-        r"\w'\w",
-        r"[@#&%$=+_]",
-    )
-)
-FACTS = len(_SHAPES) + 2 + len(TRAITS) + 2
-"""Numbers that describe a word: its shape, honorific or tag, its traits, and a place name with either neighbour."""
+_SHAPES = {
+    "upper": r"^[^a-z]*[A-Z][^a-z]*$",
+    "title": r"^\W*[A-Z][^A-Z]*[a-z]",
+    "lower": r"^[^A-Z]*[a-z][^A-Z]*$",
+    "camel": r"[a-z].*[A-Z]",
+    "initials": r"^([A-Z]\.?-?){1,2}\.$",
+    "one letter": r"^\W*\w\W*$",
+    "two letters": r"^\W*\w\w\W*$",
+    "long": r"\w{9}",
+    "digit": r"\d",
+    "no letter": r"^[^A-Za-z]*$",
+    "marks only": r"^\W+$",
+    "colon": r"^:$",
+    "comma": r",$",
+    "stop": r"\.$",
+    "question": r"[?!]",
+    "opens quote": r"^[\"'<]",
+    "closes quote": r"[\"'>],?$",
+    "possessive": r"'[sS]\W*$",
+    "hyphen": r"\w-\w",
+    "apostrophe": r"\w'\w",
+    "symbol": r"[@#&%$=+_]",
+}
+FACTS = (*_SHAPES, "honorific", "tag", *TRAITS, "place with the word before", "place with the word after")
+"""The numbers that describe a word."""
 
 
 def split_words(text: str) -> list[str]:
@@ -83,11 +80,11 @@ def _shape(word: str) -> tuple[bool, ...]:
     latin = anyascii(word)
     if word.upper() == word.lower():  # a script without case is read like a line in capitals
         latin = latin.upper()
-    return (*(bool(shape.search(latin)) for shape in _SHAPES), name_key(word) in HONORIFICS, is_tag(word))
+    return (*(bool(re.search(shape, latin)) for shape in _SHAPES.values()), name_key(word) in HONORIFICS, is_tag(word))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Lexicon:
+@dataclass(frozen=True, eq=False)
+class CaptionLexicon:
     """The traits of known words, and of the pairs of words in place names, by the hash of their keys."""
 
     hashes: NDArray[np.uint32]
@@ -102,7 +99,7 @@ class Lexicon:
         return (self.levels[rows] * (self.hashes[rows] == wanted)[:, None] / 15).astype(np.float32)
 
 
-def describe(words: list[str], lexicon: Lexicon) -> tuple[NDArray[np.int16], Floats]:
+def describe(words: list[str], lexicon: CaptionLexicon) -> tuple[NDArray[np.int16], Floats]:
     """For each word, the rows of its n-grams and its `FACTS`."""
     keys = [word_key(word) for word in words]
     pairs = [f"{first} {second}" for first, second in zip(["", *keys], [*keys, ""], strict=True)]

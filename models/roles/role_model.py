@@ -4,17 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
 
 from ...records import ModelError
 from .. import WEIGHTS
+from ..weights_file import Headings, WeightsFile
 from .embedding_fusion import RoleNetwork
 from .words import WordTable
 
 SHIPPED_MODEL = WEIGHTS / "roles.safetensors"
 FORMAT = "castlist roles 1"
-"""Changes whenever the features, the phrase kinds or the word table do, since old weights would misread them."""
+"""Changes with the word table or the network. The headings guard the features."""
 
 
 def blank_network() -> RoleNetwork:
@@ -24,6 +23,7 @@ def blank_network() -> RoleNetwork:
 @dataclass(frozen=True, slots=True, eq=False)
 class RoleModel:
     network: RoleNetwork
+    headings: Headings
     trained_on: str
     voice_model: str = ""
     """Whose speaker embeddings the audio branch learnt from."""
@@ -34,30 +34,30 @@ class RoleModel:
         return "audio" in self.network.branches or "image" in self.network.branches
 
     @staticmethod
-    def load(path: Path | None = None, device: str = "cpu") -> "RoleModel":
+    def load(path: str | Path | None = None, device: str = "cpu") -> "RoleModel":
         """The model in the file, or the shipped one."""
-        path = path or SHIPPED_MODEL
-        advice = "Give a file that `castlist train roles` wrote with this version of castlist."
         try:
-            with safe_open(path, "pt") as file:
-                about = file.metadata() or {}
-                if about.get("format") != FORMAT:
-                    raise ModelError(f"{path} is not a role model of the present format. {advice}")
-                weights = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
-            network = blank_network()
-            for name in about["branches"].split():
-                centre = weights.get(f"branches.{name}.reader.centre")
+            file, network = WeightsFile.load(Path(path or SHIPPED_MODEL)), blank_network()
+            if file.notes.get("format") != FORMAT:
+                raise ModelError(f"{path} is not a role model of the present format.")
+            for name in file.notes["branches"].split():
+                centre = file.arrays.get(f"branches.{name}.reader.centre")
                 network.add_branch(name, None if centre is None else len(centre))
-            network.load_state_dict(weights)
-            return RoleModel(network.to(device).eval(), about["trained_on"], about["voice_model"])
-        except (OSError, SafetensorError, KeyError, RuntimeError) as error:
-            raise ModelError(f"{path} cannot be read as a role model ({error}). {advice}") from error
+            file.fill(network)
+            trained_on, voice_model = file.notes["trained_on"], file.notes["voice_model"]
+        except (ModelError, KeyError, RuntimeError) as error:
+            fault = error if isinstance(error, ModelError) else f"{path} cannot be read as a role model ({error})."
+            raise ModelError(f"{fault} Give a file that `castlist train roles` wrote.") from error
+        # The first release stored no headings. A test keeps the shipped ones the same as it had.
+        headings = file.headings or WeightsFile.load(SHIPPED_MODEL).headings
+        return RoleModel(network.to(device).eval(), headings, trained_on, voice_model)
 
     def to_bytes(self) -> bytes:
-        about = {
+        notes = {
             "format": FORMAT,
             "branches": " ".join(self.network.branches),
             "trained_on": self.trained_on,
             "voice_model": self.voice_model,
         }
-        return save({key: value.cpu().contiguous() for key, value in self.network.state_dict().items()}, about)
+        arrays = {key: value.cpu().numpy() for key, value in self.network.state_dict().items()}
+        return WeightsFile(arrays, self.headings, notes).to_bytes()

@@ -6,15 +6,15 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
 
 from ...records import Floats
 from .. import WEIGHTS
+from ..weights_file import WeightsFile
 
 SHIPPED_TABLE = WEIGHTS / "role_words.safetensors"
 
-PADDING, UNKNOWN = 0, 1
-"""The first two rows of the table, both zero."""
+UNKNOWN = 1
+"""The row of a word that the table lacks. It is zero, like row 0, which pads."""
 
 _LEVELS = 31
 """Six bits a value: the rounding error is far below the distance between neighbouring words."""
@@ -37,7 +37,7 @@ class WordTable:
     @staticmethod
     @cache
     def load(path: Path = SHIPPED_TABLE) -> "WordTable":
-        arrays = load_file(path)
+        arrays = WeightsFile.load(path).arrays
         words = arrays["words"].tobytes().decode().split("\n")
         vectors = arrays["vectors"].astype(np.float32)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -51,4 +51,4 @@ def save_table(path: Path, words: list[str], vectors: Floats, credit: str) -> No
     """Keeps each vector's direction only."""
     levels = np.rint(_LEVELS * vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.int8)
     spellings = np.frombuffer("\n".join(words).encode(), np.uint8)
-    save_file({"words": spellings, "vectors": np.ascontiguousarray(levels)}, path, metadata={"credit": credit})
+    WeightsFile({"words": spellings, "vectors": levels}, notes={"credit": credit}).save(path)

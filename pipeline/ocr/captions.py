@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
+from scipy.special import expit
+
 from ...models.ocr.caption_model import CaptionModel
 from ...records import Caption, FaceTrack, Shot, Span, name_key
 from ...records.captions import TextLine
@@ -42,7 +44,7 @@ def find_captions(
     captions = []
     for setting in settings:
         line, parts = setting.line, setting.parts
-        confidence = _sigmoid(odds[line]) * _share_among_rivals(setting, odds) * line.seen.confidence
+        confidence = float(expit(odds[line])) * _share_among_rivals(setting, odds) * line.seen.confidence
         if confidence >= MIN_CONFIDENCE:
             span = Span(_snapped(line.span.start, cuts), min(_snapped(line.span.end, cuts), duration_s))
             captions.append(
@@ -99,10 +101,6 @@ def _share_among_rivals(setting: Setting, odds: dict[Line, float]) -> float:
 
 def _log_odds(probability: float) -> float:
     return math.log((probability + 1e-6) / (1 - probability + 1e-6))
-
-
-def _sigmoid(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-log_odds))
 
 
 def _snapped(time: float, cuts: list[float]) -> float:

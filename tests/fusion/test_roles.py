@@ -1,20 +1,26 @@
+import json
+from dataclasses import replace
+from zlib import crc32
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from safetensors.numpy import save_file
 
 from castlist.fusion.roles import classify
 from castlist.fusion.roles.calling import callings
 from castlist.fusion.roles.discourse import Discourse
-from castlist.fusion.roles.introductions import TITLES, introduction_features
+from castlist.fusion.roles.introductions import introduction_features
 from castlist.fusion.roles.media import media_examples
 from castlist.fusion.roles.phrases import KINDS
 from castlist.fusion.roles.script import script_of
 from castlist.fusion.roles.titles import title_features
 from castlist.models.roles.embedding_fusion import MARKS
-from castlist.models.roles.role_model import RoleModel
+from castlist.models.roles.role_model import SHIPPED_MODEL, RoleModel
 from castlist.models.roles.words import WordTable, split_words
-from castlist.records import ROLES
+from castlist.models.weights_file import WeightsFile
+from castlist.records import ROLES, ModelError
 from castlist.records.roles import TurnMedia
 from tests import builders as build
 
@@ -136,8 +142,9 @@ def test_a_past_job_is_no_title_but_a_present_one_beside_it_is():
 )
 def test_each_member_of_a_panel_gets_their_own_title_with_no_name_given(introduction):
     lines = [("h", f"{introduction} Felix, what happened?"), ("f", "A vote."), ("h", "And Nadia?"), ("n", "Too late.")]
-    kinds = [TITLES.index(KINDS[kind]) for kind in ("commentator title", "reporter title")]
-    assert (introduction_features(script(lines))[:, kinds] > 0).tolist() == [[0, 0], [0, 1], [1, 0]]
+    features = introduction_features(script(lines))
+    titled = [(features[f"own title: {kind} title"] > 0).tolist() for kind in ("commentator", "reporter")]
+    assert titled == [[0, 0, 1], [0, 1, 0]]
 
 
 def test_a_sign_off_is_the_speakers_own_name_and_a_known_name_outranks_a_guess():
@@ -171,6 +178,21 @@ def test_words_after_an_interjection_stay_with_the_turn_that_goes_on():
 def test_the_shipped_model_gives_sound_and_pictures_no_say(model):
     assert set(model.network.branches) == {"text", "context", "title"}
     assert not model.needs_media
+
+
+def test_a_model_of_other_features_is_refused(model):
+    moved = replace(model, headings={**model.headings, "context": model.headings["context"][::-1]})
+    with pytest.raises(ModelError, match="trained on other features: column 1 of 'context' was 'alone'"):
+        roles(spoken(ENGLISH), moved)
+
+
+def test_a_model_of_the_first_release_has_no_headings_and_still_works(model, tmp_path):
+    """It is given the shipped model's, which therefore cannot change without a migration."""
+    shipped = WeightsFile.load(SHIPPED_MODEL)
+    save_file(dict(shipped.arrays), tmp_path / "old.safetensors", dict(shipped.notes))
+    old = RoleModel.load(tmp_path / "old.safetensors")
+    assert crc32(json.dumps(old.headings).encode()) == 1029074906
+    assert roles(spoken(ENGLISH), old) == {voice: voice for voice, _ in ENGLISH}
 
 
 def test_the_image_branch_is_told_how_many_faces_there_are_and_whether_one_speaks():

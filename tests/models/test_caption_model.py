@@ -1,13 +1,11 @@
 import pytest
-import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from safetensors.numpy import load_file
-from safetensors.torch import load_file as load_tensors
 
-from castlist.models.ocr.caption_model import KINDS, LEXICON_FILE, NETWORK_FILE, WEIGHTS, CaptionModel
-from castlist.models.ocr.caption_words import Lexicon, describe, split_words
-from castlist.training.captions.network import CaptionNetwork
+from castlist.models.ocr.caption_model import NETWORK_FILE, CaptionModel
+from castlist.models.ocr.caption_words import split_words
+from castlist.models.weights_file import WeightsFile
+from castlist.records import ModelError
 
 MODEL = CaptionModel.load()
 
@@ -31,11 +29,10 @@ def test_any_text_gets_probabilities_that_add_up(text):
     assert sense.name_words.stop <= len(sense.words)
 
 
-@pytest.mark.parametrize("text", ["Georgia", "Victoria Falls", "Dr. Ann Lee, Head of Surgery at the Royal Free"])
-def test_numpy_gives_what_the_trained_network_gives(text):
-    network = CaptionNetwork().eval()
-    network.load_state_dict(load_tensors(WEIGHTS / NETWORK_FILE))
-    rows, facts = describe(split_words(text), Lexicon(**load_file(WEIGHTS / LEXICON_FILE)))
-    shares = network(torch.from_numpy(rows[None]).long(), torch.from_numpy(facts[None])).softmax(1)[0].tolist()
-    sense = MODEL.sense(text)
-    assert [getattr(sense, kind) for kind in KINDS] == pytest.approx(shares[: len(KINDS)], abs=1e-4)
+def test_saved_weights_load_again_unless_their_features_have_moved(tmp_path):
+    MODEL.save(tmp_path)
+    assert CaptionModel.load(tmp_path).sense("Dr. Ann Lee, Surgeon") == MODEL.sense("Dr. Ann Lee, Surgeon")
+    file = WeightsFile.load(tmp_path / NETWORK_FILE)
+    WeightsFile(file.arrays, {**file.headings, "facts": file.headings["facts"][::-1]}).save(tmp_path / NETWORK_FILE)
+    with pytest.raises(ModelError, match="trained on other features: column 1 of 'facts'"):
+        CaptionModel.load(tmp_path)

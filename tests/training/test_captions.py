@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from castlist.models.ocr.caption_model import CaptionModel
-from castlist.models.ocr.caption_words import TRAITS, Lexicon, key_hash
+from castlist.models.ocr.caption_words import TRAITS, CaptionLexicon, key_hash
 from castlist.records import name_key
 from castlist.records.names.keys import bare_name
 from castlist.training.captions.corpora import HELD_OUT_FOLD, ScreenText, read_screen_text, third_eye_lines
@@ -13,7 +13,7 @@ from castlist.training.captions.material import gather
 from castlist.training.captions.network import fit, make_batches
 from tests.shared_data import shared
 
-LEXICON = Lexicon(np.array([key_hash("ann")], np.uint32), np.full((1, len(TRAITS)), 15, np.uint8))
+LEXICON = CaptionLexicon(np.array([key_hash("ann")], np.uint32), np.full((1, len(TRAITS)), 15, np.uint8))
 
 
 def test_third_eye_lines_are_not_split_after_an_honorific():

@@ -9,6 +9,7 @@ from castlist.formats.cue_files import read_cues
 from castlist.fusion import fuse
 from castlist.models.propagation import PropagationModel
 from castlist.pipeline.fusion_config import load_fusion
+from castlist.records import ModelError
 from tests.shared_data import shared
 
 pytest.importorskip("lightgbm", reason="training needs lightgbm, which the dev extra installs")
@@ -21,9 +22,12 @@ def test_trees_kept_as_arrays_give_the_probabilities_that_they_were_fitted_to(tm
         return 1 / (1 + np.exp(2 * (values[:, 2] > 1) - values[:, 0].clip(-1, 2)))
 
     fitted, fresh = np.random.default_rng(0).normal(size=(2, 3000, 3))
-    trees = fit_trees([Examples(fitted, chance(fitted), np.ones(len(fitted)))], rounds=300)
+    trees = fit_trees([Examples(fitted, ("a", "b", "c"), chance(fitted), np.ones(len(fitted)))], rounds=300)
     PropagationModel(trees, np.ones(3, np.float32), trees).save(tmp_path / "model.safetensors")
-    assert np.abs(PropagationModel.load(tmp_path / "model.safetensors").shots(fresh) - chance(fresh)).mean() < 0.04
+    loaded = PropagationModel.load(tmp_path / "model.safetensors").shots
+    assert np.abs(loaded(fresh, ("a", "b", "c")) - chance(fresh)).mean() < 0.04
+    with pytest.raises(ModelError, match="column 2 of 'features' was 'b' and is now 'c'"):
+        loaded(fresh, ("a", "c", "b"))
 
 
 def test_the_shipped_trees_read_the_features_as_fusion_now_makes_them():

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from safetensors.numpy import save_file
 
-from ...models.ocr.caption_model import LEXICON_FILE, NETWORK_FILE, WEIGHTS
+from ...models.ocr.caption_model import WEIGHTS, CaptionModel
 from ..transcripts import read_episodes
 from .corpora import HELD_OUT_FOLD
 from .lines import LineMaker
@@ -27,10 +26,9 @@ def train(
     lexicon = build_lexicon(locales, episodes)
     maker = LineMaker(gather(data, {HELD_OUT_FOLD}, locales, episodes, lexicon), seed)
     rng = random.Random(seed)
-    weights = fit(make_batches((maker.line() for _ in range(lines)), lexicon, rng), epochs, rng)
+    network = fit(make_batches((maker.line() for _ in range(lines)), lexicon, rng), epochs, rng)
     out.mkdir(parents=True, exist_ok=True)
-    save_file({"hashes": lexicon.hashes, "levels": lexicon.levels}, out / LEXICON_FILE)
-    save_file(weights, out / NETWORK_FILE)
+    CaptionModel(lexicon, network).save(out)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from wordfreq import top_n_list
 
-from ...models.ocr.caption_words import Lexicon
+from ...models.ocr.caption_words import CaptionLexicon
 from ...records.names.keys import bare_name, name_key
 from ..transcripts import Episode
 from .corpora import CAPTION_MARK, ScreenText, read_overlays, read_screen_text, third_eye_lines
@@ -47,7 +47,7 @@ class Material:
 
 
 def gather(
-    data: Path, unseen_folds: set[int], locales: Sequence[Locale], episodes: Sequence[Episode], lexicon: Lexicon
+    data: Path, unseen_folds: set[int], locales: Sequence[Locale], episodes: Sequence[Episode], lexicon: CaptionLexicon
 ) -> Material:
     """Nothing comes from the programmes in `unseen_folds`, nor from other captions of the people named in them."""
     gold = read_screen_text(data, "aapb-gold")

@@ -1,4 +1,4 @@
-"""The caption model in torch, and its fitting. `models.caption_model` runs the same weights in NumPy."""
+"""Fits the caption model's network."""
 
 import random
 from collections import defaultdict
@@ -8,45 +8,20 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...models.ocr.caption_model import KINDS, MAX_NAME_WORDS
-from ...models.ocr.caption_words import BUCKETS, FACTS, TRAITS, Lexicon, describe
-from ...records.similarity import Floats
+from ...models.ocr.caption_model import KINDS, CaptionNetwork
+from ...models.ocr.caption_words import FACTS, TRAITS, CaptionLexicon, describe
 from .lines import Line
 
 _BATCH = 256
 _UNLISTED_SHARE = 0.1
 """Of name words, which lose their name traits: made-up names all come from the lexicon's lists, and real ones don't."""
-_FIRST_TRAIT = FACTS - 2 - len(TRAITS)
+_FIRST_TRAIT = FACTS.index(TRAITS[0])
 
 Batch = tuple[Tensor, Tensor, Tensor]
 """Lines of one length: n-gram rows, facts, and a mask of the right answers."""
 
 
-class CaptionNetwork(nn.Module):
-    def __init__(self, spelling: int = 24, width: int = 96, state: int = 64) -> None:
-        super().__init__()
-        self.grams = nn.EmbeddingBag(BUCKETS, spelling, padding_idx=0)
-        self.word = nn.Linear(spelling + FACTS, width)
-        self.gru = nn.GRU(width, state, batch_first=True, bidirectional=True)
-        self.name = nn.Linear(2 * state, 3)
-        self.kind = nn.Linear(2 * state, len(KINDS))
-        with torch.no_grad():
-            self.grams.weight *= 0.1
-
-    def forward(self, rows: Tensor, facts: Tensor) -> Tensor:
-        """For each line, a score for each kind, and then for each pair of a first and a last word."""
-        lines, length, _ = rows.shape
-        spelling = self.grams(rows.flatten(0, 1)).view(lines, length, -1)
-        spelling = nn.functional.dropout1d(nn.functional.dropout(spelling, 0.2, self.training), 0.15, self.training)
-        states, _ = self.gru(torch.relu(self.word(torch.cat([spelling, facts], dim=2))))
-        opens, within, closes = self.name(states).unbind(2)
-        inside = within.cumsum(1)
-        runs = (opens + within - inside)[:, :, None] + (inside + closes)[:, None, :]
-        allowed = torch.ones(length, length, dtype=torch.bool).triu().tril(MAX_NAME_WORDS - 1)
-        return torch.cat([self.kind(states.amax(1)), runs.masked_fill(~allowed, -1e4).flatten(1)], dim=1)
-
-
-def make_batches(lines: Iterable[Line], lexicon: Lexicon, rng: random.Random) -> list[Batch]:
+def make_batches(lines: Iterable[Line], lexicon: CaptionLexicon, rng: random.Random) -> list[Batch]:
     by_length = defaultdict(list)
     for line in lines:
         rows, facts = describe(line.words, lexicon)
@@ -67,7 +42,7 @@ def make_batches(lines: Iterable[Line], lexicon: Lexicon, rng: random.Random) ->
     return batches
 
 
-def fit(batches: list[Batch], epochs: int, rng: random.Random) -> dict[str, Floats]:
+def fit(batches: list[Batch], epochs: int, rng: random.Random) -> CaptionNetwork:
     torch.manual_seed(rng.getrandbits(32))
     network = CaptionNetwork()
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
@@ -84,4 +59,4 @@ def fit(batches: list[Batch], epochs: int, rng: random.Random) -> dict[str, Floa
             schedule.step()
             total += loss.item()
         print(f"epoch {epoch + 1} of {epochs}: loss {total / len(batches):.3f}")
-    return {name: weights.half().numpy() for name, weights in network.state_dict().items()}
+    return network

@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from ...models.ocr.caption_words import TRAITS, Lexicon, word_key
+from ...models.ocr.caption_words import TRAITS, CaptionLexicon, word_key
 from ...records import Floats
 from .corpora import CAPTION_MARK
 
@@ -21,7 +21,7 @@ _FREQUENT = 0.42
 
 @dataclass(frozen=True, slots=True)
 class Sorter:
-    lexicon: Lexicon
+    lexicon: CaptionLexicon
 
     def _levels(self, trait: str, words: list[str]) -> Floats:
         return self.lexicon.traits(map(word_key, words))[:, TRAITS.index(trait)]

@@ -31,6 +31,7 @@ _SETTINGS = {
 @dataclass(frozen=True, slots=True, eq=False)
 class Examples:
     values: Reals
+    headings: tuple[str, ...]
     targets: Reals
     """Probabilities."""
     weights: Reals
@@ -47,6 +48,7 @@ def fit_trees(examples: Sequence[Examples], rounds: int) -> Trees:
         np.zeros((len(roots), inner), np.int16),
         np.zeros((len(roots), inner), np.float32),
         np.zeros((len(roots), inner + 1), np.float32),
+        examples[0].headings,
     )
 
     def write(tree: int, position: int, node: dict[str, Any]) -> None:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz import fuzz, process
 from sklearn.linear_model import LogisticRegression
 
 from ...formats.annotations.files import read_annotations
@@ -23,12 +22,11 @@ from ...fusion.propagation.shot_model import overlaps, presence_features
 from ...fusion.propagation.turn_model import calibration_terms, find_joins, join_turns, joined_names
 from ...models.propagation import PropagationModel
 from ...models.trees import Trees
-from ...records import Cues, Span, UntimedFace, name_key
+from ...records import Cues, Span, UntimedFace
+from ...records.names.comparison import SAME_SPELLING, spelling_likeness
 from .boosting import Examples, fit_trees
 
 JOIN_ROUNDS, SHOT_ROUNDS = 400, 400
-# A misread name still stands for its person: spelling is not what these models learn.
-SAME_NAME = 82
 # A turn counts by its length, up to the first of these; one of the second has weight 1.
 FULL_TURN_S, TYPICAL_TURN_S = 20.0, 8.0
 CALIBRATION_FOLDS = 4
@@ -83,7 +81,7 @@ def _fit_joins(joined: Sequence[tuple[Video, Features]]) -> Trees:
         shares, weights = _turn_truth(video)
         names, strength = video.naming.voice_names.argmax(axis=1), video.naming.voice_names.max(axis=1)
         right = shares[joins.rows, names[joins.columns]]
-        examples.append(Examples(joins.values, right, weights[joins.rows] * strength[joins.columns]))
+        examples.append(Examples(joins.values, joins.headings, right, weights[joins.rows] * strength[joins.columns]))
     return fit_trees(examples, JOIN_ROUNDS)
 
 
@@ -93,7 +91,7 @@ def _fit_calibration(joined: Sequence[tuple[Video, Features]]) -> NDArray[np.flo
     for fold in range(CALIBRATION_FOLDS):
         trees = _fit_joins([pair for i, pair in enumerate(joined) if i % CALIBRATION_FOLDS != fold])
         for video, joins in joined[fold::CALIBRATION_FOLDS]:
-            names = joined_names(joins, trees(joins.values), video.clusters, video.naming)
+            names = joined_names(joins, trees(joins.values, joins.headings), video.clusters, video.naming)
             shares, turn_weights = _turn_truth(video)
             turns, columns = np.nonzero(names > MIN_CALIBRATED)
             terms.append(calibration_terms(names)[turns, columns])
@@ -126,12 +124,12 @@ def _shot_examples(video: Video, model: PropagationModel) -> Examples:
         named, annotated = _speech(video, [shot.span for shot in cues.shots])
         right = named.clip(0, 1) * video.talking_faces[:, None]
         weights = np.where(annotated > [shot.span.duration / 2 for shot in cues.shots], GUESSED_SHOT, 0.0)
-    return Examples(features.values, right[features.rows, features.columns], weights[features.rows])
+    return Examples(features.values, features.headings, right[features.rows, features.columns], weights[features.rows])
 
 
 def _columns(graph: Graph, name: str) -> list[int]:
-    keys = [name_key(known) for known in graph.names]
-    return [i for _, _, i in process.extract(name_key(name), keys, scorer=fuzz.ratio, score_cutoff=SAME_NAME)]
+    """A misread name still stands for its person: spelling is not what these models learn."""
+    return [column for column, known in enumerate(graph.names) if spelling_likeness(name, known) >= SAME_SPELLING]
 
 
 def _speech(video: Video, spans: Sequence[Span]) -> tuple[Reals, Reals]:

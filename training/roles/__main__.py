@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from ...fusion.roles.inputs import input_headings
 from ...models.roles.role_model import SHIPPED_MODEL, RoleModel
 from ...models.roles.words import WordTable
 from ..transcripts import read_episodes
@@ -18,7 +19,9 @@ def main() -> None:
     episodes = read_episodes(arguments.data / "roles")
     network = train_on_transcripts([lessons for _, lessons in lessons_from(episodes, WordTable.load(), seed=0)], seed=0)
     sources = ", ".join(sorted({episode.source for episode in episodes}))
-    arguments.output.write_bytes(RoleModel(network, f"{len(episodes)} transcripts ({sources})").to_bytes())
+    arguments.output.write_bytes(
+        RoleModel(network, input_headings(), f"{len(episodes)} transcripts ({sources})").to_bytes()
+    )
     print(f"Written to {arguments.output}")
 
 

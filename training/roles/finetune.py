@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from ...fusion.roles.inputs import examples_of
+from ...fusion.roles.inputs import examples_of, input_headings
 from ...fusion.roles.media import media_examples, voice_model_of
 from ...fusion.roles.script import script_of, speech_of_turns
 from ...models.roles.embedding_fusion import EMBEDDING_FUSION, RoleNetwork, joined, present
@@ -154,5 +154,7 @@ def train(
             "Keep the present one, or label more videos."
         )
     count = len(videos) if held_out.all() else len(videos) - len(folds[0])
-    model = RoleModel(network, f"{count} of the user's videos", voice_model if "audio" in network.branches else "")
+    model = RoleModel(
+        network, input_headings(), f"{count} of the user's videos", voice_model if "audio" in network.branches else ""
+    )
     return Outcome(model, people, {name: per_turn(scored, opinion) for name, opinion in opinions.items()}, warnings)
