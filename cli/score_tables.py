@@ -10,6 +10,7 @@ from rich.table import Table
 
 from ..evaluation import Evaluation
 from ..evaluation.metrics.bootstrap import LEVEL
+from ..records.timecodes import clock
 
 _TITLES = {
     **{
@@ -101,10 +102,5 @@ def _interval(low: float, high: float) -> str:
 def _times(spans: list[tuple[float, float]]) -> str:
     """The longest stretches, in time order."""
     longest = sorted(sorted(spans, key=lambda span: span[0] - span[1])[:_MAX_TIMES])
-    shown = ", ".join("-".join(dict.fromkeys(map(_clock, span))) for span in longest)
+    shown = ", ".join("-".join(dict.fromkeys(map(clock, span))) for span in longest)
     return shown + (f" and {len(spans) - _MAX_TIMES} more" if len(spans) > _MAX_TIMES else "")
-
-
-def _clock(seconds: float) -> str:
-    minutes, second = divmod(max(0, round(seconds)), 60)
-    return f"{minutes // 60}:{minutes % 60:02d}:{second:02d}" if minutes >= 60 else f"{minutes}:{second:02d}"

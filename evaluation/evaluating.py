@@ -11,6 +11,7 @@ from ..formats.annotations.mediaeval import read_queries
 from ..formats.annotations.nist import read_frames, read_video_list
 from ..formats.video_ids import match_videos
 from ..records import InputError, name_key
+from . import rough
 from .conditions import aids, some, warnings
 from .metrics.bootstrap import scores
 from .metrics.eger import eger
@@ -42,7 +43,6 @@ def evaluate(
     `aliases` maps variants to names, on both sides. `videos` limits the scoring to those ids. `frames` lists the
     instants for EGER, and `queries` the names for MAP. A video with no result counts as missed, unless `skip_missing`.
     """
-    settings = settings or Settings()
     truth = load_reference(reference, hypothesis)
     if frames is not None:
         listed = read_frames(Path(frames))
@@ -50,6 +50,7 @@ def evaluate(
     if queries is not None:
         truth = replace(truth, queries=read_queries(Path(queries)).queries)
     truth = _annotated(truth if videos is None else _chosen(truth, videos))
+    settings = rough.settled(settings or Settings(), truth)
     given = load_hypothesis(hypothesis, truth.videos())
     missing = sorted(set(truth.videos()) - set(given.annotations.videos()))
     if skip_missing:
@@ -58,12 +59,12 @@ def evaluate(
                 f"none of the reference's videos ({some(missing)}) has a result, so nothing is left to score"
             )
         truth = truth.only(set(given.annotations.videos()))
-    notes = [*truth.notes, *given.annotations.notes, *warnings(truth, given)]
+    notes = [*truth.notes, *given.annotations.notes, *warnings(truth, given), *[rough.NOTE] * bool(settings.rough)]
     if missing:
         notes.insert(0, f"No result, so {'left out' if skip_missing else 'counted as missed'}: {some(missing)}")
 
     names = Names(_aliases(aliases), settings.unnamed)
-    truth, guess = names.applied(truth), names.applied(given.annotations)
+    truth, guess = names.applied(truth, bool(settings.rough)), names.applied(given.annotations)
     tallies = _tallies(truth, guess, settings)
     if not tallies:
         raise InputError(
@@ -131,7 +132,7 @@ def _tallies(truth: Annotations, guess: Annotations, settings: Settings) -> list
     asked, offered = ({coverage.layer for coverage in side.coverage} for side in (truth, guess))
     empty = not guess.coverage and not guess.roles
     modalities: list[Modality] = [m for m in ("speaker", "head") if m in asked and (m in offered or empty)]
-    lines = {modality: timelines(truth, guess, modality) for modality in modalities}
+    lines = {modality: timelines(truth, guess, modality, bool(settings.rough)) for modality in modalities}
     tallies = [eger(modality, lines[modality], settings) for modality in modalities]
     if len(modalities) == 2:
         tallies.append(eger("both", lines["speaker"] + lines["head"], settings))
@@ -143,5 +144,5 @@ def _tallies(truth: Annotations, guess: Annotations, settings: Settings) -> list
     if turns := [timeline for timeline in lines.get("speaker", []) if not timeline.is_frames_only]:
         tallies += [diarization_error(turns, settings.collar_s), speaking_time(turns)]
     if truth.person_roles() and (empty or guess.person_roles() or offered >= {"speaker", "shot"}):
-        tallies.append(role_scores(truth, guess, timelines(truth, guess, "speaker")))
+        tallies.append(role_scores(truth, guess, timelines(truth, guess, "speaker", bool(settings.rough))))
     return tallies

@@ -26,6 +26,8 @@ class Settings:
     """Of the bootstrap. 0 gives no intervals."""
     unnamed: str | None = None
     """A regular expression that is found in the labels of unnamed people. None recognises the usual labels."""
+    rough: bool | None = None
+    """Whether the reference has rough times and spellings. None takes it so if it has a `~Name` or a `?`."""
 
     def __post_init__(self) -> None:
         if self.step_s is not None and not MIN_STEP_S <= self.step_s < float("inf"):

@@ -4,13 +4,15 @@ import math
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 from typing import Protocol, TypeVar
 
 from ..formats.annotations.labels import Annotations, KeyFrame, Label, Modality
 from ..records import Span
 from ..records.geometry import SpanIndex, merged
+from .names import has_name, optional_names
+from .rough import UNSCORED, forgiven
 from .settings import DEFAULT_STEP_S, Settings
 
 
@@ -36,6 +38,7 @@ class Timeline:
     regions: list[Span]
     """The annotated time: in order, and apart."""
     frames: list[KeyFrame]
+    rough: bool = False
 
     @property
     def is_frames_only(self) -> bool:
@@ -49,8 +52,18 @@ class Timeline:
         return [
             Stretch(part, expected, given, part.duration)
             for span, expected, given in _sweep(self.reference, self.hypothesis)
+            if not (self.rough and UNSCORED in expected)
             for part in (_common(span, scored[i]) for i in index.overlapping(span))
         ]
+
+    def by_name(self, stretches: list[Stretch]) -> list[Stretch]:
+        """The stretches for a metric that compares names, which rough labels do leniently."""
+
+        def given(stretch: Stretch) -> frozenset[str]:
+            wanted, named = (set(filter(has_name, side)) for side in (stretch.expected, stretch.given))
+            return forgiven(wanted, named, optional_names(stretch.expected)) | stretch.given - named
+
+        return [replace(stretch, given=given(stretch)) for stretch in stretches] if self.rough else stretches
 
     def instants(self, settings: Settings) -> list[Stretch]:
         """The same, weighed by the key frames or the grid's instants in them."""
@@ -86,7 +99,9 @@ class Timeline:
         return [_common(region, free[i]) for region in self.regions for i in index.overlapping(region)]
 
 
-def timelines(reference: Annotations, hypothesis: Annotations, modality: Modality) -> list[Timeline]:
+def timelines(
+    reference: Annotations, hypothesis: Annotations, modality: Modality, rough: bool = False
+) -> list[Timeline]:
     """One for each video in which the reference annotates the modality."""
     expected, given = (by_video(x for x in side.labels if x.modality == modality) for side in (reference, hypothesis))
     regions, frames = by_video(reference.regions), by_video(reference.frames)
@@ -94,8 +109,8 @@ def timelines(reference: Annotations, hypothesis: Annotations, modality: Modalit
     found = []
     for video in sorted({coverage.video for coverage in reference.coverage if coverage.layer == modality}):
         annotated = merged(region.span for region in regions[video] or transcribed[video])
-        whole = [Span(-math.inf, math.inf)]
-        found.append(Timeline(video, modality, expected[video], given[video], annotated or whole, frames[video]))
+        whole = [Span(-math.inf, max((x.span.end for x in expected[video]), default=0) if rough else math.inf)]
+        found.append(Timeline(video, modality, expected[video], given[video], annotated or whole, frames[video], rough))
     return found
 
 

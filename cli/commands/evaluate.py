@@ -29,6 +29,12 @@ def evaluate(
     unnamed: Annotated[
         str | None, typer.Option(help="A regular expression for unnamed people's labels, in place of the usual ones.")
     ] = None,
+    rough: Annotated[
+        bool | None,
+        typer.Option(
+            "--rough/--exact", help="Forgive loose times and near spellings. Default: if a label has ~ or is ?."
+        ),
+    ] = None,
     queries: Annotated[Path | None, typer.Option(help="The names that MAP asks for, one a line.")] = None,
     resamples: Annotated[int, typer.Option(help="Bootstrap resamples; 0 gives no intervals.")] = 1000,
     errors: Annotated[int, typer.Option(min=0, help="How many of the costliest errors to list.")] = 10,
@@ -41,7 +47,7 @@ def evaluate(
     outcome = evaluation.evaluate(
         out,
         reference,
-        evaluation.Settings(step, collar, confusion_cost, anonymous, resamples, unnamed),
+        evaluation.Settings(step, collar, confusion_cost, anonymous, resamples, unnamed, rough),
         aliases=aliases,
         videos=videos,
         frames=frames,

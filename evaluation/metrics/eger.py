@@ -24,7 +24,7 @@ def eger(name: str, timelines: list[Timeline], settings: Settings) -> Tally:
     for timeline in timelines:
         video = timeline.video
         tally.counts[video, ""]["reference"] += 0  # a video in which nobody is expected or given still has a score
-        for stretch in timeline.instants(settings):
+        for stretch in timeline.by_name(timeline.instants(settings)):
             for prefix, anonymous in (("", settings.anonymous), ("early_", True)):
                 for kind, expected, given in _pairs(stretch, anonymous):
                     counts = tally.counts[video, expected or given or ""]

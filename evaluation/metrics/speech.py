@@ -56,7 +56,7 @@ def speaking_time(timelines: list[Timeline]) -> Tally:
     rate = {"speaking_time_error": lambda sums: error_rate(sums["absolute_error_s"], sums["reference_s"])}
     tally = Tally("speaking_time", dict(rate))
     for timeline in timelines:
-        for stretch in timeline.seconds():
+        for stretch in timeline.by_name(timeline.seconds()):
             for count, people in (("reference_s", stretch.expected), ("hypothesis_s", stretch.given)):
                 for person in filter(has_name, people):
                     tally.counts[timeline.video, person][count] += stretch.weight

@@ -21,6 +21,19 @@ HONORIFICS = COURTESY_TITLES | _words(
 )
 """Words that stand before a name without being part of it."""
 
+OFFICES = _words(
+    """
+    president minister senator governor mayor secretary ambassador chancellor congressman congresswoman representative
+    councillor commissioner chairman speaker judge sheriff chief officer general colonel major captain admiral doctor
+    professor father reverend bishop coach presidente ministre senateur senatrice depute deputee maire prefet prefete
+    secretaire ambassadeur ambassadrice commissaire juge capitaine commandant docteur professeur maitre prasident
+    prasidentin ministerin kanzler kanzlerin bundeskanzler bundeskanzlerin burgermeister burgermeisterin abgeordneter
+    abgeordnete doktor professorin presidenta ministro ministra senador senadora diputado diputada gobernador
+    gobernadora alcalde alcaldesa secretario secretaria embajador embajadora juez jueza doctora profesor profesora
+    """
+)
+"""Offices and ranks by which someone can be addressed with no name: `Thank you, Senator`."""
+
 ARTICLES = _words("le la al el")
 """The particles that usually keep a capital: Le Gall."""
 PARTICLES = ARTICLES | _words("van von der den ter ten de d' du des da das dos del della di bin ben ibn zu y e")

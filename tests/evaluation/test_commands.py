@@ -125,3 +125,43 @@ def test_the_output_folder_may_lie_in_the_reference_folder(out, typed):
 def test_a_doubtful_reference_is_pointed_out(out, tmp_path, row, note):
     (tmp_path / "tue.csv").write_text(f"name,start,end\nCy Fox,{row}\n")
     assert note in " ".join(evaluate(out, tmp_path / "tue.csv").notes)
+
+
+ROUGH = """start,end,name,modality,role
+0,10,Ann Lee,both,host
+10,20,unknown,speaker,other
+20,30,~Bob Ray,speaker,reporter
+30,40,?,speaker,
+40,50,unknown,speaker,host
+"""
+
+
+@pytest.mark.parametrize(
+    ("turns", "precision", "recall"),
+    [
+        ([(0, 10, "Anne Leigh")], 1, 1),
+        ([(0, 5, "Ann Lee"), (5, 10, "Cy Fox")], 0.5, 0.5),
+        ([(0, 20, "Ann Lee")], 0.5, 1),
+        ([(0, 10.4, "Ann Lee"), (20, 25, "Bob Rae"), (25, 30, "Bob"), (30, 40, "Cy Fox"), (50, 60, "Di Low")], 1, 1),
+        ([(0, 10, "Ann Lee"), (20, 30, "Cy Fox")], 0.5, 1),
+    ],
+    ids=["near spelling", "wrong name", "unknown stays unnamed", "optional and unscored", "wrong for optional"],
+)
+def test_rough_labels(tmp_path, turns, precision, recall):
+    (tmp_path / "news.csv").write_text(ROUGH)
+    scores = evaluate(result("news", turns, [(0, 10, "Ann Lee")]), tmp_path)
+    assert (scores["speaker_precision"], scores["speaker_recall"], scores["head_recall"]) == (precision, recall, 1)
+    assert scores.role_confusion.sum(axis="columns").to_dict() == {
+        "host": 2,
+        "commentator": 0,
+        "reporter": 1,
+        "other": 1,
+    }
+
+
+def test_labels_without_marks_are_exact_unless_told(tmp_path):
+    (tmp_path / "news.csv").write_text("start,end,name\n0,10,Ann Lee\n")
+    save(tmp_path / "out", result("news", [(0, 10, "Anne Lee")]))
+    for options, recall in ([], 0), (["--rough"], 1):
+        report = json.loads(call("evaluate", tmp_path / "out", "-r", tmp_path / "news.csv", "--json", *options))
+        assert report["total"]["speaker_recall"]["value"] == recall
