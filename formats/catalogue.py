@@ -11,7 +11,7 @@ from ..records.names.name_list import NameList
 from ..records.people import Part
 from ..records.timecodes import timecode_at
 from .name_list import read_name_list
-from .text import csv_text
+from .text import csv_rows
 
 COLUMNS = (
     *("video", "start", "end", "timecode_in", "timecode_out", "name", "name_id", "title", "role"),
@@ -38,7 +38,7 @@ def catalogue_text(result: Result, names: Path | None = None) -> str:
     used = Path(str(result.settings.get("name_list") or ""))
     name_list = _name_list(names or used) if names or used.is_file() else NameList()
     rows = sorted(_rows(result, name_list), key=lambda row: row[1:3])
-    return csv_text(COLUMNS, rows).partition("\n")[2]
+    return csv_rows(rows)
 
 
 @cache

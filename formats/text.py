@@ -4,12 +4,14 @@ import csv
 import gzip
 import io
 import math
+import os
 import re
+import stat
 import zlib
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -17,6 +19,9 @@ from ..records import InputError, Span, name_key
 
 MAX_TIME_S = 7 * 24 * 3600
 """Far above any recording, so a later time is in another unit or in another column."""
+
+CSV_MARK = "\ufeff"
+"""The byte-order mark, without which Excel does not read a CSV file as UTF-8."""
 
 _SEPARATORS = ",;\t|"
 _MAX_TITLE_ROWS = 30
@@ -233,13 +238,28 @@ def _split(
         raise Place(path, number).error(f"the row cannot be split into cells ({error}); check its quotes") from error
 
 
-def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """A table in which no text can run as a spreadsheet formula. None gives an empty cell."""
+def csv_rows(rows: Iterable[Sequence[object]]) -> str:
+    """Rows in which no text can run as a spreadsheet formula. None gives an empty cell."""
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(header)
-    writer.writerows([_guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    csv.writer(text).writerows([_guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return text.getvalue()
+
+
+def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return csv_rows(chain([header], rows))
+
+
+def csv_file(header: Sequence[str], rows: Iterable[Sequence[object]] = ()) -> bytes:
+    """A whole file. More of `csv_rows` can follow it."""
+    return (CSV_MARK + csv_text(header, rows)).encode()
+
+
+def csv_mark_for(stream: BinaryIO) -> bytes:
+    """The mark if standard output was sent to a new file. A program at the end of a pipe would take it for text."""
+    with suppress(OSError):
+        if stat.S_ISREG((status := os.fstat(stream.fileno())).st_mode) and not status.st_size:
+            return CSV_MARK.encode()
+    return b""
 
 
 def _guarded(cell: str) -> str:
