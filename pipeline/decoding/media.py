@@ -22,6 +22,10 @@ MAX_PIXELS = 8192 * 4320
 
 # Containers that hold their own media. Playlists, concat lists and the like would open other files or addresses.
 _FORMATS = "aac,ac3,aiff,asf,avi,dv,flac,flv,gxf,matroska,mov,mp3,mpeg,mpegts,mpegvideo,mxf,nut,ogg,rm,w64,wav,wtv"
+# Old files have tags in any encoding. PyAV 19 always escapes such bytes; earlier ones fail unless they are asked to.
+_TOLERANT_TAGS: dict[str, Any] = (
+    {"metadata_errors": "surrogateescape"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 _SIDE_TRACKS = Disposition.visual_impaired | Disposition.comment | Disposition.descriptions
 
 
@@ -70,9 +74,8 @@ class Media:
         tags = (holder.metadata.get("timecode") for holder in (self._container, *self._container.streams))
         rate = float(self.picture.guessed_rate or 0) if self.picture else 0.0
         track = 1 + self._container.streams.audio.index(self.sound[0]) if self.sound else None
-        return Decoding(
-            duration_s, tuple(sorted(self.damage)), self.unread_s, next(filter(None, tags), ""), rate, track
-        )
+        timecode = next((tag for tag in tags if tag and tag.isascii()), "")
+        return Decoding(duration_s, tuple(sorted(self.damage)), self.unread_s, timecode, rate, track)
 
     def frames(self, wanted: Sequence[Stream]) -> Iterator[tuple[Stream, Any]]:
         """The decoded frames of some of the chosen streams. What cannot be read is noted in `damage` and skipped."""
@@ -116,7 +119,7 @@ class Media:
             raise InputError("it holds no picture or sound that can be decoded")
         if self.stated_duration_s > MAX_DURATION_S:
             raise _too_long()
-        if self.picture and self.picture.width * self.picture.height > MAX_PIXELS:
+        if self.picture and _pixels(self.picture) > MAX_PIXELS:
             raise InputError("its pictures are larger than 8K; scale it down first")
 
 
@@ -129,7 +132,7 @@ def _open(path: Path) -> InputContainer:
         raise InputError("the file is empty")
     options = {"format_whitelist": _FORMATS, "protocol_whitelist": "file"}
     try:
-        return av.open(f"file:{path.absolute()}", container_options=options, metadata_errors="replace")
+        return av.open(f"file:{path.absolute()}", container_options=options, **_TOLERANT_TAGS)
     except FFmpegError as error:
         if isinstance(error, PermissionError):
             raise InputError("there is no permission to read it") from error
@@ -138,7 +141,11 @@ def _open(path: Path) -> InputContainer:
 
 def _picture_stream(container: InputContainer) -> VideoStream | None:
     streams = [s for s in container.streams.video if s.codec_context and not s.disposition & Disposition.attached_pic]
-    return max(streams, key=lambda stream: stream.width * stream.height, default=None)
+    return max(streams, key=_pixels, default=None)
+
+
+def _pixels(stream: VideoStream) -> int:
+    return stream.codec_context.width * stream.codec_context.height
 
 
 def _sound_streams(container: InputContainer, track: int | None) -> list[AudioStream]:
@@ -147,7 +154,7 @@ def _sound_streams(container: InputContainer, track: int | None) -> list[AudioSt
         if not 1 <= track <= len(streams):
             raise InputError(f"it has {len(streams)} sound tracks, so there is no track {track}")
         return [streams[track - 1]]
-    if container.format.name == "mxf" and len(streams) > 1 and streams[0].channels == streams[1].channels == 1:
+    if container.format.name == "mxf" and len(streams) > 1 and all(s.codec_context.channels == 1 for s in streams[:2]):
         return streams[:2]
     streams.sort(key=lambda s: (bool(s.disposition & _SIDE_TRACKS), not s.disposition & Disposition.default))
     return streams[:1]

@@ -82,7 +82,7 @@ def decode_pictures(media: Media, threads: int = 1) -> Iterator[DecodedFrame]:
     stream = media.picture
     if stream is None:
         return
-    stream.thread_type, stream.thread_count = "AUTO", threads
+    stream.codec_context.thread_type, stream.codec_context.thread_count = "AUTO", threads
     usual_step_s = 1 / float(stream.guessed_rate or 25)
     stated_aspect, first_form = stream.sample_aspect_ratio, None
     scaler = _Scaler()

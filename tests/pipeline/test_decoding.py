@@ -124,6 +124,15 @@ def test_a_chosen_track_is_used_and_recorded(tmp_path):
         Media(path, 3)
 
 
+def test_tags_that_are_not_utf_8_do_no_harm(tmp_path):
+    path = write(tmp_path / "a.mov", part=(0, 1), tags={"title": "cafXX"})
+    other = write(tmp_path / "b.nut", part=(0, 1), codec="mpeg4", tracks=(), tags={"timecode": "cafXX"})
+    for each in (path, other):
+        each.write_bytes(each.read_bytes().replace(b"cafXX", b"caf\xe9\xe9"))
+        with Media(each) as media:
+            assert (len(list(decode_pictures(media))), media.decoding(1).timecode) == (25, "")
+
+
 def test_the_start_timecode_is_kept(tmp_path):
     with Media(write(tmp_path / "a.mxf", part=(0, 1), tags={"timecode": "10:00:00:00"}, **MXF)) as media:
         assert (media.decoding(0).timecode, media.decoding(0).frame_rate) == ("10:00:00:00", 25)
