@@ -18,7 +18,8 @@ from castlist.evaluation import Settings, evaluate
 from castlist.formats.annotations.files import read_annotations
 from castlist.formats.annotations.labels import Annotations
 from castlist.formats.cue_files import read_cues
-from castlist.fusion import FusionConfig, fuse
+from castlist.fusion.config import FusionConfig
+from castlist.fusion.fuse import fuse
 from castlist.models.propagation import PropagationModel
 from castlist.pipeline.fusion_config import load_fusion
 from castlist.records import Cues, Result, Span, name_key

@@ -16,7 +16,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from castlist.archive.provenance import all_provenances
 from castlist.evaluation import Settings, evaluate
-from castlist.fusion import fuse
+from castlist.fusion.fuse import fuse
 from castlist.pipeline.cues import load_cues
 from castlist.pipeline.fusion_config import load_fusion
 from castlist.records import Cues, Embeddings, Result, Scenes, Span

@@ -27,7 +27,7 @@ from .forgetting import erase_stages
 from .options import Options
 
 if TYPE_CHECKING:
-    from ..fusion import FusionConfig
+    from ..fusion.config import FusionConfig
     from .role_features import TurnDescriber
 
 log = logging.getLogger(__name__)
@@ -74,7 +74,7 @@ class Finisher:
         return load_provenance(self._out, wanted.video) == replace(wanted, conclusion=self._key, result_stamp=stamp)
 
     def finish(self, provenance: Provenance) -> Result:
-        from ..fusion import fuse
+        from ..fusion.fuse import fuse
 
         cues = load_cues(self._out, provenance)
         if self.fusion.roles.needs_media:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..formats.name_list import read_name_list
-from ..fusion import FusionConfig
+from ..fusion.config import FusionConfig
 from ..models.mentions import AttributionModel
 from ..models.propagation import PropagationModel
 from ..models.roles.role_model import RoleModel

@@ -25,7 +25,7 @@ def fuse(
 
     from ...archive import publish
     from ...formats.cue_files import read_cues
-    from ...fusion import fuse as fuse_cues
+    from ...fusion.fuse import fuse as fuse_cues
     from ...pipeline.fusion_config import load_fusion
     from ...report import write_report
     from ..messages import notices

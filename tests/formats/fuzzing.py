@@ -26,7 +26,7 @@ from castlist.formats.exports import EXPORTS
 from castlist.formats.manifest import read_manifest
 from castlist.formats.name_list import read_name_list
 from castlist.formats.result_file import read_result
-from castlist.fusion import fuse
+from castlist.fusion.fuse import fuse
 from castlist.pipeline.fusion_config import load_fusion
 from castlist.records import Candidate, InputError
 from tests.builders import result

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from castlist.fusion import fuse
+from castlist.fusion.fuse import fuse
 from castlist.records import Similarities
 from tests.builders import Programme, faces_at, speaker_at
 

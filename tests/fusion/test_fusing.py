@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from castlist.fusion import Claim, fuse
+from castlist.fusion.fuse import fuse
+from castlist.fusion.names.claims import Claim
 from castlist.records import Evidence, Scenes, Similarities, Span, UntimedFace
 from castlist.records.names.name_list import ListedPerson, NameList
 from tests.builders import Programme, caption, cues, faces_at, mention, speaker_at, track, turn

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from castlist.fusion import fuse
+from castlist.fusion.fuse import fuse
 from castlist.records import Box, Scenes
 from castlist.records.pictures import SKETCH_HEIGHT, SKETCH_WIDTH
 from tests.builders import CLOSE_UP, Programme, faces_at, speaker_at

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from castlist.archive.provenance import all_provenances
-from castlist.fusion import fuse
+from castlist.fusion.fuse import fuse
 from castlist.pipeline import run
 from castlist.pipeline.cues import load_cues
 from castlist.records import Similarities

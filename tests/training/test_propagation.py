@@ -6,7 +6,7 @@ import pytest
 from castlist.evaluation import Settings, evaluate
 from castlist.formats.annotations.files import read_annotations
 from castlist.formats.cue_files import read_cues
-from castlist.fusion import fuse
+from castlist.fusion.fuse import fuse
 from castlist.models.propagation import PropagationModel
 from castlist.pipeline.fusion_config import load_fusion
 from castlist.records import ModelError

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from ...fusion import FusionConfig
+from ...fusion.config import FusionConfig
 from ...models.mentions import AttributionModel
 from ...models.propagation import SHIPPED
 from ...models.roles.role_model import RoleModel

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from ...formats.annotations.files import read_annotations
 from ...formats.annotations.labels import Annotations
 from ...formats.cue_files import read_cues
-from ...fusion import FusionConfig
+from ...fusion.config import FusionConfig
 from ...fusion.probability import Reals
 from ...fusion.propagation.cluster_names import Naming, name_clusters
 from ...fusion.propagation.features import Features
