@@ -1,11 +1,17 @@
 """Where the networks run."""
 
-import ctypes.util
+import ctypes
+import json
+import logging
 import re
+import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...records import InputError
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,8 +23,8 @@ class Device:
     threads: int = 1
     half: bool = False
     """Whether the networks that bear it run in float16, as on a GPU."""
-    memory_bytes: int = 0
-    """A GPU's own."""
+    free_bytes: int = 0
+    """Of a GPU's own memory, when it was chosen."""
 
     @property
     def is_gpu(self) -> bool:
@@ -35,24 +41,28 @@ def choose_devices(choice: str) -> list[Device]:
         return [Device(through_torch=choice == "torch-cpu")]
     if not re.fullmatch(r"auto|cuda(:\d+)?", choice):
         raise InputError(f"Unknown device {choice!r}. Use auto, cpu, cuda, cuda:N or torch-cpu.")
-    gpus = _gpus()
-    if choice == "auto":
-        return gpus or [Device()]
-    if chosen := [gpu for gpu in gpus if choice in ("cuda", gpu.name)]:
-        return chosen
-    raise InputError(
-        f"{choice} was asked for, but torch finds {len(gpus)} GPUs. Check the driver, or use --device cpu."
-    )
+    found = {f"cuda:{index}": trial for index, trial in enumerate(_gpu_trials())}
+    meant = {name: trial for name, trial in found.items() if choice in ("auto", "cuda", name)}
+    gpus = [Device(name, True, half=True, free_bytes=free) for name, free in meant.items() if isinstance(free, int)]
+    faults = "; ".join(f"{name} fails with this torch ({why})" for name, why in meant.items() if isinstance(why, str))
+    if not gpus and choice != "auto":
+        cause = faults or f"torch finds {len(found)} GPUs"
+        raise InputError(f"{choice} was asked for, but {cause}. Check the driver and torch, or use --device cpu.")
+    if faults:
+        log.warning("%s. Going on %s.", faults, "without it" if gpus else "with the CPU")
+    return gpus or [Device()]
 
 
-def _gpus() -> list[Device]:
-    if not (ctypes.util.find_library("cuda") or ctypes.util.find_library("nvcuda")):
+def _gpu_trials() -> list[int | str]:
+    """For each GPU, its free bytes, or why it cannot be used."""
+    try:  # as torch would, so that LD_LIBRARY_PATH counts
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
         return []  # no driver, so the seconds that importing torch takes are saved
-    import torch
-
-    count = torch.cuda.device_count() if torch.cuda.is_available() else 0
-    memories = (torch.cuda.get_device_properties(index).total_memory for index in range(count))
-    return [Device(f"cuda:{i}", through_torch=True, half=True, memory_bytes=size) for i, size in enumerate(memories)]
+    done = subprocess.run([sys.executable, "-P", "-m", f"{__package__}.gpu_trial"], capture_output=True, check=False)
+    return (
+        [f"it crashed with status {done.returncode}"] if done.returncode else json.loads(done.stdout.splitlines()[-1])
+    )
 
 
 def cpu_features() -> str:

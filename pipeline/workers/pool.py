@@ -14,17 +14,14 @@ from types import TracebackType
 from typing import IO, Self, cast
 
 import joblib
-import psutil
 
 from ...models.runtime.device import Device
 from ...models.toolkit import Toolkit
 from ..options import Options
 from .job import SPARE_CORE, Job, Outcome
+from .memory import Footprint, available_bytes, worker_footprint
 
 WORKER_BYTES = 2e9  # with every model loaded, and a full batch of Whisper small
-# One worker cannot decode fast enough to keep a GPU busy, so as many share it as fit. This is an estimate: a CUDA
-# context, Whisper small, and the caches of a full batch.
-GPU_WORKER_BYTES = 4.5e9
 # A worker reports several times a second, except that a batch of a large Whisper on one core takes minutes.
 MAX_SILENCE_S = {"pictures": 180, "sound": 900}
 # glibc hands large arrays back to the system when they are freed, and taking the pages again costs a tenth of the run.
@@ -37,14 +34,19 @@ Event = tuple[Job, float | Outcome]
 """A job with the share of it that is finished, or, once it has ended, with its outcome."""
 
 
-def share_out(devices: Sequence[Device], jobs: int, wanted: int | None) -> list[Device]:
-    """A device for each worker, with its share of the cores as threads."""
+def share_out(devices: Sequence[Device], jobs: int, wanted: int | None, footprint: Footprint) -> list[Device]:
+    """A device for each worker, with its share of the cores as threads.
+
+    One worker cannot decode fast enough to keep a GPU busy, so as many share it as fit. Each takes the emptiest.
+    """
     cores = joblib.cpu_count()  # which heeds affinity and a container's quota
-    most = min(cores, int(psutil.virtual_memory().available / WORKER_BYTES))
-    if devices[0].is_gpu:
-        most = min(most, len(devices) * max(1, int(min(gpu.memory_bytes for gpu in devices) / GPU_WORKER_BYTES)))
+    most = min(cores, int(available_bytes() / footprint.host_bytes))
+    if footprint.gpu_bytes:
+        most = min(most, sum(int(gpu.free_bytes / footprint.gpu_bytes) for gpu in devices))
     count = max(1, min(jobs, wanted or most))
-    return [replace(devices[index % len(devices)], threads=max(1, cores // count)) for index in range(count)]
+    places = [(gpu.free_bytes - taken * footprint.gpu_bytes, gpu) for taken in range(count) for gpu in devices]
+    places.sort(key=lambda place: -place[0])
+    return [replace(device, threads=max(1, cores // count)) for _, device in places[:count]]
 
 
 class Workers:
@@ -56,7 +58,7 @@ class Workers:
         self._events: SimpleQueue[Event] = SimpleQueue()
         self._lock, self._stopping = Lock(), Flag()
         self._workers: list[_Worker] = []
-        devices = share_out(devices, len(jobs), options.workers)
+        devices = share_out(devices, len(jobs), options.workers, worker_footprint(toolkit))
         self.place = ", ".join(dict.fromkeys(map(str, devices)))
         """Where the work is done, in words."""
         self._threads = [
