@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from pathlib import Path
 
-from ..records import InputError
+from ..records import InputError, name_key
 from .text import Record, read_table
 
 _HEADINGS = {
@@ -20,6 +20,7 @@ _HEADINGS = {
     "duration": "duration_s length duree",
 }
 _SYNONYMS = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split()}
+_SUM = r"(?:grand_|sub_?|sous_)?(?:total(?:s|e|es)?|totaux|sum|somme|summe|gesamt\w*|ergebnis)(?:_general)?"
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/._](\d\d?)[-/._](\d\d?)|(\d\d)(\d\d))")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})")
 _TIME = re.compile(
@@ -49,7 +50,7 @@ class Broadcast:
 
 def read_manifest(path: Path) -> dict[str, Broadcast]:
     """By video, as it is typed there."""
-    records = read_table(path, ["video"], list(_HEADINGS)[1:], _SYNONYMS)
+    records = [row for row in read_table(path, ["video"], list(_HEADINGS)[1:], _SYNONYMS) if not _is_sum(row)]
     is_day_first, broadcasts = _is_day_first(records), {}
     for record in records:
         day, at = _moment(record, is_day_first)
@@ -81,6 +82,15 @@ class NamePattern:
         if (cells["date"] and not day) or (cells["time"] and at is None):
             return None
         return Broadcast(cells["channel"], cells["programme"], day, at)
+
+
+def _is_sum(record: Record) -> bool:
+    """A row such as "Total" or "BBC One Total", which has nothing but its label and a duration."""
+    labels = [name_key(cell) for column, cell in record.cells.items() if cell and column != "duration"]
+    if record["video"]:  # which may be called "total_recall"
+        return len(labels) == 1 and bool(re.fullmatch(_SUM, labels[0]))
+    labels += [name_key(cell) for _, cell in record.others]
+    return any(re.search(rf"(?:^|_){_SUM}(?:_|$)", label) for label in labels)
 
 
 def _moment(record: Record, is_day_first: bool | None) -> tuple[date | None, time | None]:

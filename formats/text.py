@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -27,7 +27,7 @@ _SEPARATORS = ",;\t|"
 _MAX_TITLE_ROWS = 30
 """How far down a header is looked for: more than any title and notes above a table."""
 _INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\ufeff\x1a")
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _DECIMAL = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
 _NUMBER = re.compile(rf"[+-]?{_DECIMAL}(?:[eE][+-]?\d+)?")
@@ -66,7 +66,7 @@ class Place:
             plain = plain.replace("".join(grouped.groups("")), "")
         if clock := _CLOCK.fullmatch(plain):
             hours, minutes, lone_minutes, seconds = clock.groups()
-            value = 3600 * int(hours or 0) + 60 * int(minutes or lone_minutes) + self.parse_number(seconds, what)
+            value = 3600 * int(hours or 0) + 60 * int(minutes or lone_minutes) + float(seconds.replace(",", "."))
         elif _NUMBER.fullmatch(plain):
             value = self.parse_number(plain, what)
         else:
@@ -104,12 +104,15 @@ class Record(Place):
 
     cells: dict[str, str]
     """By column, for the columns that the table has."""
-    decimal_comma: bool = False
-    """Whether the table's separator or its other numbers show that a comma is a decimal sign."""
+    decimal_signs: str = "."
+    """Those that the table's other numbers show, or else its separator."""
+    others: tuple[tuple[str, str], ...] = ()
+    """The heading and the cell of each column that was not asked for."""
 
     def parse_number(self, text: str, what: str) -> float:
-        if not self.decimal_comma and _THOUSANDS.fullmatch(text):
-            raise self.error(f"{what} is {text!r}; write {text.replace(',', '')} or {text.replace(',', '.')}")
+        if (found := _THOUSANDS.fullmatch(text.strip())) and (sign := found[1]) not in self.decimal_signs:
+            whole, decimal = text.replace(sign, ""), text.replace(sign, self.decimal_signs)
+            raise self.error(f"{what} is {text!r}; write {whole} or {decimal}")
         return Place.parse_number(self, text, what)
 
     def __getitem__(self, column: str) -> str:
@@ -187,8 +190,7 @@ def read_table(
         if columns.count(column) > 1:
             raise Place(path, header_line).error(f"two columns give the {column}; remove or rename one")
     rows, records = list(_split(path, lines, separator, header_line)), []
-    with_comma = (cell for _, cells in rows for cell in cells if "," in cell and _NUMBER.fullmatch(cell))
-    decimal_comma = separator == ";" or not all(map(_THOUSANDS.fullmatch, with_comma))
+    signs = _decimal_signs(cell for _, cells in rows for cell in cells) or ("," if separator == ";" else ".")
     for number, cells in rows:
         if any(cells[len(header) :]):
             raise Place(path, number).error(
@@ -199,8 +201,16 @@ def read_table(
             if _CONTROL.search(cell):
                 raise Place(path, number).error(f"the {column} holds a control character; type it again")
         if any(by_column.values()) and cells != header:
-            records.append(Record(path, number, dict.fromkeys(filter(None, columns), "") | by_column, decimal_comma))
+            headed = zip_longest(header, columns, cells[: len(header)], fillvalue="")
+            others = tuple((heading, _unguarded(cell)) for heading, column, cell in headed if heading and not column)
+            records.append(Record(path, number, dict.fromkeys(filter(None, columns), "") | by_column, signs, others))
     return records
+
+
+def _decimal_signs(cells: Iterable[str]) -> str:
+    """Those of the numbers that can be read in only one way. `3.600` cannot."""
+    clear = (c for c in cells if (_NUMBER.fullmatch(c) or _GROUPED.fullmatch(c)) and not _THOUSANDS.fullmatch(c))
+    return "".join({sign for cell in clear for sign in re.findall("[.,]", cell)[-1:]})
 
 
 def _find_header(
