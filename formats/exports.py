@@ -1,5 +1,6 @@
 """The formats in which results are exported, and the files that they go to."""
 
+import mimetypes
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -15,8 +16,8 @@ from .annotations.repere import repere_text
 from .catalogue import COLUMNS, catalogue_text
 from .result_file import find_results, no_results, read_result
 from .result_labels import evidence_of, labels_of, shot_labels_of
-from .text import csv_text
-from .webvtt import webvtt_text
+from .subtitles import subrip_text, webvtt_text
+from .text import CSV_MARK, csv_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,10 @@ class Export:
     header: str = ""
     """What starts a file. An export that has one is a single file, however many videos there are."""
 
+    @property
+    def is_table(self) -> bool:
+        return self.suffix == ".csv"
+
 
 EXPORTS = {
     "repere": Export(".hyp", lambda result: repere_text(labels_of(result))),
@@ -40,9 +45,31 @@ EXPORTS = {
     ),
     "rttm": Export(".rttm", lambda result: rttm_text(labels_of(result))),
     "vtt": Export(".vtt", webvtt_text, holds_many_videos=False),
+    "srt": Export(".srt", subrip_text, holds_many_videos=False),
     "eaf": Export(".eaf", eaf_text, holds_many_videos=False),
     "catalogue": Export(".csv", catalogue_text, header=csv_text(COLUMNS, [])),
 }
+_FORMAT_OF_SUFFIX = {export.suffix: name for name, export in EXPORTS.items()} | {".evidence": "mediaeval"}
+# Formats that users may hope for, and that Python's own table of file types lacks.
+_OTHER_SUFFIXES = (
+    ".ass .ctm .docx .edl .fcpxml .jsonl .mdtm .numbers .ods .odt .otio .parquet .sbv .scc .ssa .stl .sub .textgrid "
+    ".trs .ttml .xgtf .xlsm .xlsx .yaml"
+)
+
+
+def format_for(name: str | None, target: Path | None) -> str:
+    """The format that is named, or else the one that the target's suffix stands for. The two must not disagree."""
+    suffix = target.suffix.lower() if target and not target.is_dir() else ""
+    meant = _FORMAT_OF_SUFFIX.get(suffix)
+    if meant and name and name != meant:
+        raise InputError(f"{target} would hold {name}; use --format {meant}, or end its name in {EXPORTS[name].suffix}")
+    kind, compression = mimetypes.MimeTypes().guess_type(f"a{suffix}")
+    if not meant and (suffix in _OTHER_SUFFIXES.split() or compression or kind not in (None, "text/plain")):
+        own = EXPORTS[name].suffix if name else ", ".join(export.suffix for export in EXPORTS.values())
+        raise InputError(f"castlist does not write {suffix} files; end the name of {target} in {own}")
+    if not (chosen := name or meant):
+        raise InputError(f"choose a --format: {', '.join(EXPORTS)}")
+    return chosen
 
 
 def chosen_results(out: Path, videos: list[str]) -> dict[str, Path]:
@@ -78,9 +105,9 @@ def write_export(export: Export, results: dict[str, Path], target: Path) -> list
     if is_folder and not export.companion and not export.header:
         return [_write(target / f"{v}{export.suffix}", export.text(read_result(path))) for v, path in results.items()]
     file = target / f"{'catalogue' if export.header else 'hypothesis'}{export.suffix}" if is_folder else target
-    if export.companion and file.suffix == export.companion[0]:
+    if export.companion and file.suffix.lower() == export.companion[0]:
         file = file.with_suffix(export.suffix)
-    written = [_write(file, "".join(exported_texts(export, results)))]
+    written = [_write(file, CSV_MARK * export.is_table + "".join(exported_texts(export, results)))]
     if export.companion:
         suffix, text = export.companion
         written.append(_write(file.with_suffix(suffix), text(map(read_result, results.values()))))

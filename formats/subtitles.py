@@ -1,61 +1,105 @@
-"""WebVTT subtitles, with each speaker in a voice tag."""
+"""Subtitles that say who speaks: WebVTT and SubRip."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
+from itertools import accumulate
+from typing import NamedTuple
 
-from ..records import Result, Span, SpeakerTurn, Word
+from ..records import Result, Span, Word
 from ..records.geometry import SpanIndex
+from ..records.speech import turns_of_words
 
-MAX_CUE_CHARACTERS = 84
-"""Two lines of 42, the usual limit for subtitles."""
+MAX_LINE_CHARACTERS = 42
+MAX_CUE_CHARACTERS = 2 * MAX_LINE_CHARACTERS
+"""The usual limit for subtitles."""
 MAX_CUE_S = 7.0
 """Viewers start to read a subtitle again when it stays longer."""
 
 
+class _Cue(NamedTuple):
+    span: Span
+    speaker: str
+    text: str
+
+
 def webvtt_text(result: Result) -> str:
-    """A turn with no transcript shows its speaker's name in brackets."""
-    people = result.people_by_id()
-    index = SpanIndex([word.span for word in result.words])
-    cues: list[tuple[Span, str]] = []
-    for turn in result.turns:
-        name = people[turn.person].name or f"Unknown {turn.person}"
-        words = [result.words[i] for i in index.overlapping(turn.span)]
-        for span, text in _pieces(turn, [word for word in words if turn.span.contains(word.span.middle)]):
-            cues.append((span, f"<v {_plain(name)}>{_plain(text) or _plain(f'[{name}]')}</v>"))
-    timed = ((_milliseconds(span.start), _milliseconds(span.end), text) for span, text in sorted(cues))
-    return "WEBVTT\n" + "".join(f"\n{_clock(a)} --> {_clock(max(b, a + 1))}\n{text}\n" for a, b, text in timed)
-
-
-def _pieces(turn: SpeakerTurn, words: list[Word]) -> list[tuple[Span, str]]:
-    """The turn's text in pieces short enough to read, timed by its words."""
-    own = turn.text.split()
-    groups: list[list[Word]] = []
-    position = 0
-    for word in words:
-        if own[position : position + len(parts := word.text.split())] == parts:  # else, an overlapping speaker's
-            position += len(parts)
-            if groups and _fits(groups[-1], word):
-                groups[-1].append(word)
-            else:
-                groups.append([word])
-    if not groups or position < len(own):
-        return [(turn.span, turn.text)]
-    return [(Span(group[0].span.start, group[-1].span.end), " ".join(w.text for w in group)) for group in groups]
-
-
-def _fits(group: list[Word], word: Word) -> bool:
-    return (
-        not group[-1].text.endswith(("?", "!", "。"))
-        and sum(len(w.text) + 1 for w in group) + len(word.text) <= MAX_CUE_CHARACTERS
-        and word.span.end - group[0].span.start <= MAX_CUE_S
+    """Each speaker is in a voice tag."""
+    return "WEBVTT\n" + "".join(
+        f"\n{_times(span)}\n<v {escape(speaker, quote=False)}>{escape(text, quote=False)}</v>\n"
+        for span, speaker, text in sorted(_cues(result, names_in_text=False))
     )
 
 
-def _plain(text: str) -> str:
-    return escape(" ".join(text.replace("\0", " ").split()), quote=False)
+def subrip_text(result: Result) -> str:
+    """SubRip has no tag for a voice, so a speaker's name comes before their words."""
+    return "".join(
+        f"{number}\n{_times(span).replace('.', ',')}\n{_in_lines(text)}\n\n"
+        for number, (span, _, text) in enumerate(sorted(_cues(result, names_in_text=True)), 1)
+    )
 
 
-def _milliseconds(seconds: float) -> int:
-    return max(0, round(1000 * seconds))
+def _cues(result: Result, names_in_text: bool) -> Iterator[_Cue]:
+    """A turn with no transcript shows its speaker's name in brackets, unless another's words are showing."""
+    people, index = result.people_by_id(), SpanIndex([word.span for word in result.words])
+    words_of: dict[int | None, list[Word]] = defaultdict(list)
+    for word, position in zip(result.words, turns_of_words(result.words, [t.span for t in result.turns]), strict=True):
+        words_of[position] += _single_words(word)
+    last = None
+    for position, turn in enumerate(result.turns):
+        speaker = " ".join(_tokens(people[turn.person].name or f"Unknown {turn.person}"))
+        if words := words_of[position]:
+            if names_in_text and speaker != last:
+                words[0], last = replace(words[0], text=f"{speaker}: {words[0].text}"), speaker
+            for group in _groups(words):
+                start = group[0].span.start
+                span = Span(start, min(group[-1].span.end, start + MAX_CUE_S))
+                yield _Cue(span, speaker, " ".join(word.text for word in group))
+        elif not index.overlapping(turn.span):
+            yield _Cue(turn.span, speaker, f"[{speaker}]")
+            last = None
+
+
+def _single_words(word: Word) -> Iterator[Word]:
+    """Another tool's transcript can time whole sentences. Their words share the time by their lengths."""
+    tokens = _tokens(word.text)
+    ends = list(accumulate(map(len, tokens), initial=0))
+    for token, start, end in zip(tokens, ends, ends[1:], strict=False):
+        span = Span(*(word.span.start + word.span.duration * place / ends[-1] for place in (start, end)))
+        yield replace(word, span=span, text=token)
+
+
+def _groups(words: list[Word]) -> Iterator[list[Word]]:
+    group = words[:1]
+    for word in words[1:]:
+        if (
+            group[-1].text.endswith(("?", "!", "。"))
+            or sum(len(each.text) + 1 for each in group) + len(word.text) > MAX_CUE_CHARACTERS
+            or word.span.end - group[0].span.start > MAX_CUE_S
+        ):
+            yield group
+            group = []
+        group.append(word)
+    yield group
+
+
+def _tokens(text: str) -> list[str]:
+    return text.replace("\0", " ").split()
+
+
+def _in_lines(text: str) -> str:
+    """Two, as even as they can be, where one would be too long: not every player wraps."""
+    blanks = [place for place, character in enumerate(text) if character == " "]
+    if len(text) <= MAX_LINE_CHARACTERS or not blanks:
+        return text
+    cut = min(blanks, key=lambda place: abs(2 * place + 1 - len(text)))
+    return f"{text[:cut]}\n{text[cut + 1 :]}"
+
+
+def _times(span: Span) -> str:
+    start, end = (max(0, round(1000 * seconds)) for seconds in (span.start, span.end))
+    return f"{_clock(start)} --> {_clock(max(end, start + 1))}"
 
 
 def _clock(milliseconds: int) -> str:

@@ -17,13 +17,19 @@ class Format(StrEnum):
     mediaeval = "mediaeval"
     rttm = "rttm"
     vtt = "vtt"
+    srt = "srt"
     eaf = "eaf"
     catalogue = "catalogue"
 
 
 def export(
     out: Finished,
-    format: Annotated[Format, typer.Option("--format", "-f", case_sensitive=False, help="What to write.")],
+    format: Annotated[
+        Format | None,
+        typer.Option(
+            "--format", "-f", case_sensitive=False, help="What to write. Without it, what the suffix of -o says."
+        ),
+    ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="A folder, or one file. Without it, standard output.")
     ] = None,
@@ -32,16 +38,20 @@ def export(
         Path | None, typer.Option(metavar="FILE", help="A name list with an id column, for the catalogue.")
     ] = None,
 ) -> None:
-    """Write results as REPERE, MediaEval, RTTM, WebVTT or ELAN files, or as a catalogue table."""
+    """Write results as REPERE, MediaEval, RTTM, WebVTT, SubRip or ELAN files, or as a catalogue table."""
     from ...formats.catalogue import catalogue_text
-    from ...formats.exports import EXPORTS, chosen_results, exported_texts, write_export
+    from ...formats.exports import EXPORTS, chosen_results, exported_texts, format_for, write_export
+    from ...formats.text import csv_mark_for
 
-    results = chosen_results(out, video or [])
-    chosen = EXPORTS[format]
-    if format == Format.catalogue:
+    name = format_for(format, output)
+    results, chosen = chosen_results(out, video or []), EXPORTS[name]
+    if name == "catalogue":
         chosen = replace(chosen, text=partial(catalogue_text, names=names))
     if output is None:
-        for text in exported_texts(chosen, results):
+        texts = exported_texts(chosen, results)
+        if chosen.is_table:
+            sys.stdout.buffer.write(csv_mark_for(sys.stdout.buffer))
+        for text in texts:
             sys.stdout.buffer.write(text.encode())
         sys.stdout.buffer.flush()
     else:

@@ -1,8 +1,12 @@
 """Each export, read back by its usual library and by our own reader."""
 
 import html
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
+import msgspec
 import pympi
 import pytest
 import webvtt
@@ -12,10 +16,10 @@ from pyannote.database.util import load_rttm
 
 from castlist.formats.annotations.files import read_annotations
 from castlist.formats.annotations.mediaeval import evidence_text
-from castlist.formats.exports import EXPORTS
+from castlist.formats.exports import EXPORTS, format_for
 from castlist.formats.result_labels import evidence_of, labels_of, mediaeval_name, shot_labels_of
-from castlist.formats.text import csv_text, read_table
-from castlist.records import Candidate, Recording, name_key
+from castlist.formats.text import csv_file, csv_text, read_table
+from castlist.records import Candidate, InputError, Recording, Span, Word, name_key
 from tests.builders import caption, mention, result, words
 
 AWKWARD = ["<script>", "=1+1", '"O\'Neil, Jr."', "A --> B & C", "李娜"]
@@ -71,12 +75,71 @@ def test_vtt_in_webvtt_py(tmp_path, show):
     assert (cues[1].start, cues[1].end, cues[1].text) == ("00:00:10.000", "00:00:19.500", "[=1+1]")
 
 
-def test_a_long_turn_becomes_several_subtitles(tmp_path):
-    text = " ".join(f"word{number}" for number in range(60))
-    made = result(speaking=[(0, 30, "Ann Lee")], words=words(0, 30, text))
-    cues = webvtt.read(exported(tmp_path, "vtt", replace(made, turns=(replace(made.turns[0], text=text),))))
-    assert " ".join(cue.text for cue in cues) == text
+LONG = " ".join(f"word{number}" for number in range(60))
+
+
+@pytest.mark.parametrize(
+    "heard",
+    [words(0, 30, LONG), words(0, 30.4, LONG), (Word(Span(0, 30), LONG),)],
+    ids=["timed words", "the last past the turn's end", "one timed sentence"],
+)
+def test_a_long_turn_becomes_several_subtitles(tmp_path, heard):
+    cues = webvtt.read(exported(tmp_path, "vtt", result(speaking=[(0, 30, "Ann Lee")], words=heard)))
+    assert " ".join(cue.text for cue in cues) == LONG
     assert max(len(cue.text) for cue in cues) <= 84
+    assert max(cue.end_in_seconds - cue.start_in_seconds for cue in cues) <= 7
+
+
+def test_srt_in_webvtt_py(tmp_path):
+    speaking = [(0, 2, "Ann Lee"), (2, 4, "Ann Lee"), (4, 9, "Bob Ray"), (5, 6, "Ann Lee"), (10, 12, "Ann Lee")]
+    heard = (*words(0, 2, "Hello."), *words(2, 4, "Bob?"), *words(4, 9, "Good evening to you, and to everyone at home"))
+    cues = webvtt.from_srt(exported(tmp_path, "srt", result(speaking=speaking, words=heard)))
+    assert [(cue.start, cue.text) for cue in cues] == [
+        ("00:00:00.000", "Ann Lee: Hello."),
+        ("00:00:02.000", "Bob?"),
+        ("00:00:04.000", "Bob Ray: Good evening to\nyou, and to everyone at home"),
+        ("00:00:10.000", "[Ann Lee]"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("format", "file", "expected"),
+    [
+        (None, "a.SRT", "srt"),
+        (None, "a.evidence", "mediaeval"),
+        ("repere", "a.txt", "repere"),
+        ("rttm", "a.v2", "rttm"),
+    ],
+)
+def test_a_suffix_chooses_the_format_or_leaves_it_open(format, file, expected):
+    assert format_for(format, Path(file)) == expected
+
+
+@pytest.mark.parametrize(
+    ("format", "file", "advice"),
+    [
+        ("vtt", "a.srt", "--format srt"),
+        ("catalogue", "a.xlsx", "in .csv"),
+        ("catalogue", "a.json", "in .csv"),
+        ("rttm", "a.rttm.gz", "in .rttm"),
+        (None, "subtitles", "choose a --format"),
+    ],
+)
+def test_no_format_is_written_under_anothers_suffix(format, file, advice):
+    with pytest.raises(InputError, match=advice):
+        format_for(format, Path(file))
+
+
+def test_a_csv_file_has_a_byte_order_mark_and_a_pipe_has_none(tmp_path, show):
+    (tmp_path / "out/show").mkdir(parents=True)
+    (tmp_path / "out/show/result.json").write_bytes(msgspec.json.encode(show))
+    command = [sys.executable, "-P", "-m", "castlist.cli", "export", tmp_path / "out", "--format", "CATALOGUE"]
+    piped = subprocess.run(command, capture_output=True, check=True).stdout
+    with (tmp_path / "redirected.csv").open("wb") as file:
+        subprocess.run(command, stdout=file, check=True)
+    subprocess.run([*command[:-2], "-o", tmp_path / "named.csv"], check=True)
+    assert piped.startswith(b"video,")
+    assert {path.read_bytes() for path in tmp_path.glob("*.csv")} == {b"\xef\xbb\xbf" + piped}
 
 
 def test_eaf_in_pympi(tmp_path, show):
@@ -126,6 +189,6 @@ _cells = st.text("a=+-@'\" ,;\n", max_size=6).map(lambda text: f"{text.strip()}z
 @given(st.lists(st.tuples(_cells, _cells), max_size=4))
 def test_a_table_comes_back_and_holds_no_formula(tmp_path_factory, rows):
     path = tmp_path_factory.mktemp("back") / "table.csv"
-    path.write_bytes(csv_text(["name", "title"], rows).encode())
+    path.write_bytes(csv_file(["name", "title"], rows))
     assert [(record["name"], record["title"]) for record in read_table(path, ["name", "title"])] == rows
     assert csv_text(["name", "n"], [["=1+1", -2]]).splitlines()[1] == "'=1+1,-2"
