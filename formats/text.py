@@ -106,11 +106,15 @@ class Record(Place):
     """By column, for the columns that the table has."""
     decimal_signs: str = "."
     """Those that the table's other numbers show, or else its separator."""
+    grouping_signs: str = ""
+    """Those that set thousands apart in its other numbers."""
     others: tuple[tuple[str, str], ...] = ()
     """The heading and the cell of each column that was not asked for."""
 
     def parse_number(self, text: str, what: str) -> float:
         if (found := _THOUSANDS.fullmatch(text.strip())) and (sign := found[1]) not in self.decimal_signs:
+            if sign in self.grouping_signs:
+                return Place.parse_number(self, text.replace(sign, ""), what)
             whole, decimal = text.replace(sign, ""), text.replace(sign, self.decimal_signs)
             raise self.error(f"{what} is {text!r}; write {whole} or {decimal}")
         return Place.parse_number(self, text, what)
@@ -190,7 +194,7 @@ def read_table(
         if columns.count(column) > 1:
             raise Place(path, header_line).error(f"two columns give the {column}; remove or rename one")
     rows, records = list(_split(path, lines, separator, header_line)), []
-    signs = _decimal_signs(cell for _, cells in rows for cell in cells) or ("," if separator == ";" else ".")
+    signs = _signs_in([cell for _, cells in rows for cell in cells], separator)
     for number, cells in rows:
         if any(cells[len(header) :]):
             raise Place(path, number).error(
@@ -203,14 +207,16 @@ def read_table(
         if any(by_column.values()) and cells != header:
             headed = zip_longest(header, columns, cells[: len(header)], fillvalue="")
             others = tuple((heading, _unguarded(cell)) for heading, column, cell in headed if heading and not column)
-            records.append(Record(path, number, dict.fromkeys(filter(None, columns), "") | by_column, signs, others))
+            records.append(Record(path, number, dict.fromkeys(filter(None, columns), "") | by_column, *signs, others))
     return records
 
 
-def _decimal_signs(cells: Iterable[str]) -> str:
-    """Those of the numbers that can be read in only one way. `3.600` cannot."""
+def _signs_in(cells: list[str], separator: str) -> tuple[str, str]:
+    """The decimal and the grouping signs of the numbers that can be read in only one way. `3.600` cannot."""
     clear = (c for c in cells if (_NUMBER.fullmatch(c) or _GROUPED.fullmatch(c)) and not _THOUSANDS.fullmatch(c))
-    return "".join({sign for cell in clear for sign in re.findall("[.,]", cell)[-1:]})
+    signs = [re.findall("[.,]", cell) for cell in clear]
+    decimal, grouping = {sign for own in signs for sign in own[-1:]}, {sign for own in signs for sign in own[:-1]}
+    return "".join(decimal) or ("," if separator == ";" else "."), "".join(grouping)
 
 
 def _find_header(

@@ -16,6 +16,8 @@ def durations(folder, text):
         ("video;duration\na;3,600", 3.6),
         ("video;duration\na;3.600\nb;12.5", 3.6),
         ("video;duration\na;3.600,0", 3600),
+        ("video;duration\na;3.600\nb;1.250,5", 3600),
+        ('video,duration\na,"3,600"\nb,"1,250.5"', 3600),
         ("video;duration\na;3 600", 3600),
         ("video;duration\na;0:01:23.500", 83.5),
         ('video,duration\na,"0:01:23,500"', 83.5),
