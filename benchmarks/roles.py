@@ -23,9 +23,9 @@ from castlist.models.roles.role_model import blank_network
 from castlist.models.roles.words import WordTable
 from castlist.records import ROLES
 from castlist.training.roles.fitting import CAUTIOUS, Lessons, Schedule, fit
-from castlist.training.roles.scoring import UNLABELLED, Answers, per_person, per_turn
+from castlist.training.roles.scoring import UNLABELLED, Answers, scores_row
 from castlist.training.roles.shipped import train_on_transcripts
-from castlist.training.roles.windows import Speech, bare_script, excerpt, lessons_from, names_of, speeches_of
+from castlist.training.roles.windows import LabelledSpeech, bare_script, excerpt, lessons_from, names_of, speeches_of
 from castlist.training.transcripts import Episode, read_episodes
 
 NETWORKS = "cnn", "msnbc", "npr"
@@ -42,14 +42,14 @@ LOOK_ALIKE = 0.3
 
 
 def show(title: str, rows: Iterable[dict[str, object]], keys: list[str]) -> None:
-    """The mean over seeds, and the spread of the first figure."""
+    """The mean over seeds, and the spread of macro-F1 or else of the first figure."""
     groups = pd.DataFrame(rows).groupby(keys, sort=False)
     table = groups.mean()
-    table.insert(1, "sd", groups.std().iloc[:, 0])
+    table["sd"] = groups.std().drop(columns="accuracy", errors="ignore").iloc[:, 0]
     print(f"\n{title}\n{table.to_string(float_format='{:.3f}'.format, na_rep='-')}")
 
 
-def test_set(programmes: Sequence[list[Speech]], condition: str) -> tuple[Examples, Answers]:
+def test_set(programmes: Sequence[list[LabelledSpeech]], condition: str) -> tuple[Examples, Answers]:
     """The publisher's label is never an input, and the speaker's name only where the condition says so."""
     if length_s := EXCERPTS_S.get(condition):
         random = np.random.default_rng(0)
@@ -67,16 +67,6 @@ def test_set(programmes: Sequence[list[Speech]], condition: str) -> tuple[Exampl
         examples.append(examples_of(script))
         answers.append(Answers(script.person, script.durations_s, roles))
     return joined(examples), Answers.join(answers)
-
-
-def scores_row(answers: Answers, probabilities: np.ndarray) -> dict[str, object]:
-    people = per_person(answers, probabilities)
-    return {
-        "macro-F1": people.macro_f1,
-        **dict(zip(ROLES, people.f1, strict=True)),
-        "per turn": per_turn(answers, probabilities).macro_f1,
-        "speakers": len(answers.people()),
-    }
 
 
 def transcripts(episodes: list[Episode], seeds: int) -> None:

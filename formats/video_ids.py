@@ -1,13 +1,16 @@
 """Telling which ids in two sets of files stand for the same video."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from .annotations.labels import token
 
-_MEDIA_SUFFIX = re.compile(r"\.(mp4|m4v|mkv|mov|avi|m?2?ts|mpe?g|mxf|webm|wmv|flv|wav|mp3|flac|m4a)$")
+MEDIA_EXTENSIONS = frozenset(
+    """.3gp .asf .avi .divx .dv .f4v .flv .gxf .m2t .m2ts .m2v .m4v .mkv .mov .mp4 .mpeg .mpg .mts .mxf .ogv .rm .rmvb
+    .tp .trp .ts .vob .webm .wmv .wtv .aac .ac3 .aif .aiff .flac .m4a .mka .mp2 .mp3 .oga .ogg .opus .wav
+    .wma""".split()  # noqa: SIM905
+)
 
 
 def typed_form(video: str) -> str:
@@ -15,8 +18,13 @@ def typed_form(video: str) -> str:
     return token(unicodedata.normalize("NFKC", video)).casefold().replace("\\", "/").rstrip(".")
 
 
+def without_extension(video: str) -> str:
+    stem, dot, extension = video.rpartition(".")
+    return stem if dot + extension.lower() in MEDIA_EXTENSIONS else video
+
+
 def _loose(video: str) -> str:
-    return _MEDIA_SUFFIX.sub("", typed_form(video))
+    return without_extension(typed_form(video))
 
 
 _FORMS: tuple[Callable[[str], str], ...] = (str, token, _loose, lambda video: _loose(video).rpartition("/")[2])
@@ -43,14 +51,9 @@ def unify_videos(videos: Iterable[str]) -> dict[str, str]:
     """One id for those that differ only as `My show.mp4` and `My_show` do. Case is kept apart."""
     first: dict[str, str] = {}
     return {
-        video: first.setdefault(token(video)[: _stem_length(token(video))], video)
+        video: first.setdefault(without_extension(token(video)), video)
         for video in sorted(set(videos), key=lambda video: (len(video), video))
     }
-
-
-def _stem_length(video: str) -> int | None:
-    suffix = _MEDIA_SUFFIX.search(video.lower())
-    return -len(suffix[0]) if suffix else None
 
 
 def _nested(first: str, second: str) -> bool:

@@ -11,9 +11,9 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 FLOORS = {
-    "cli": 5,
+    "cli": 6,
     "pipeline": 4,
-    "training": 4,
+    "training": 5,
     "fusion": 3,
     "archive": 3,
     "evaluation": 3,

@@ -9,6 +9,7 @@ import numpy as np
 from ...records import InputError, Span
 from ..role_labels import parse_role
 from ..text import read_rows
+from ..video_ids import without_extension
 from .labels import Annotations, KeyFrame, Label, covering, joined, suffix_of, video_of
 from .repere import tagged_names, untagged
 from .xml_files import Element, read_xml
@@ -53,7 +54,7 @@ def read_idx(path: Path) -> FrameClock:
 
 def indexed_video(idx: Path) -> str:
     """`ID.MPG.idx` and `ID.idx` both index the video `ID`."""
-    return re.sub(r"\.(mpe?g|avi|mp4|ts)$", "", video_of(idx), flags=re.IGNORECASE)
+    return without_extension(video_of(idx))
 
 
 def read_xgtf(path: Path, idx: Path | None = None) -> Annotations:

@@ -7,10 +7,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .discourse import Discourse, Name
+from .discourse import CapitalisedRun, Discourse
 from .passages import SPELLING, STEM_BITS, Shape
 from .phrases import KINDS
-from .script import Script
+from .script import RoleScript
 
 HANDOVER_WORDS, REPLY_WORDS = 30, 12
 """The end of a speech, where the floor is given, and its start, where the last speaker is thanked."""
@@ -29,7 +29,7 @@ _JOURNALIST = {KINDS[kind] for kind in ("commentator title", "reporter title", "
 
 @dataclass(frozen=True, slots=True)
 class Calling:
-    mentions: tuple[Name, ...] = ()
+    mentions: tuple[CapitalisedRun, ...] = ()
     vote: float = 0.0
 
 
@@ -37,11 +37,11 @@ def _stem(spelling: int) -> int:
     return spelling % (1 << STEM_BITS)
 
 
-def _bearers(text: Discourse) -> dict[tuple[int, ...], list[Name]]:
+def _bearers(text: Discourse) -> dict[tuple[int, ...], list[CapitalisedRun]]:
     """The mentions of each full name. A lone word joins the nearest full name that it could be short for."""
-    bearers: dict[tuple[int, ...], list[Name]] = defaultdict(list)
-    by_word: dict[int, list[Name]] = defaultdict(list)
-    by_stem: dict[int, list[Name]] = defaultdict(list)
+    bearers: dict[tuple[int, ...], list[CapitalisedRun]] = defaultdict(list)
+    by_word: dict[int, list[CapitalisedRun]] = defaultdict(list)
+    by_stem: dict[int, list[CapitalisedRun]] = defaultdict(list)
     addressed = {_stem(name.spellings[0]) for name in text.names if name.address and len(name.spellings) == 1}
     for name in text.names:
         first, last = name.spellings[0], name.spellings[-1]
@@ -61,7 +61,7 @@ def _bearers(text: Discourse) -> dict[tuple[int, ...], list[Name]]:
     return bearers
 
 
-def _names_oneself(text: Discourse, name: Name, kinds: set[int]) -> bool:
+def _names_oneself(text: Discourse, name: CapitalisedRun, kinds: set[int]) -> bool:
     """As in `I'm Ann Lee`, or a last `Ann Lee, for BBC News, Leeds`."""
     last = name.address and text.ends[name.speech] - name.end < REPLY_WORDS and not kinds & _ADDRESSING
     following = text.shapes[name.end : min(name.end + 4, text.ends[name.speech])]
@@ -69,7 +69,9 @@ def _names_oneself(text: Discourse, name: Name, kinds: set[int]) -> bool:
     return (last and outlet) or KINDS["naming oneself"] in text.kinds[max(name.start - 2, 0) : name.start]
 
 
-def _votes(script: Script, text: Discourse, name: Name, entrances: dict[int, int]) -> Iterator[tuple[int, float]]:
+def _votes(
+    script: RoleScript, text: Discourse, name: CapitalisedRun, entrances: dict[int, int]
+) -> Iterator[tuple[int, float]]:
     """Whose name this one mention suggests that it is."""
     person, speech, full = script.person, name.speech, len(name.spellings) > 1
     low, high = text.sentence(name)
@@ -93,7 +95,7 @@ def _votes(script: Script, text: Discourse, name: Name, entrances: dict[int, int
     yield person[speech], -1.0
 
 
-def callings(script: Script, text: Discourse) -> list[Calling]:
+def callings(script: RoleScript, text: Discourse) -> list[Calling]:
     """One for each person."""
     bearers = _bearers(text)
     found = [Calling()] * len(script.people)

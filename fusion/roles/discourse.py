@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .passages import KIND, SHAPE, SPELLING, Shape
-from .script import Script
+from .script import RoleScript
 
 SENTENCE_WORDS = 60
 """How far a sentence is followed on each side of a name, where no full stop ends it sooner."""
@@ -13,7 +13,7 @@ NAME_WORDS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Name:
+class CapitalisedRun:
     """A run of capitalised words. It may well be a place or a firm."""
 
     start: int
@@ -27,7 +27,7 @@ class Name:
 
 
 class Discourse:
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: RoleScript) -> None:
         lengths = [len(passage) for passage in script.passages]
         self.words = np.concatenate(script.passages)
         self.ends: list[int] = np.cumsum(lengths).tolist()
@@ -45,7 +45,7 @@ class Discourse:
         runs = np.split(places, breaks) if len(places) else []
         self.names = [self._name(int(run[0]), int(run[-1]) + 1, int(speech[run[0]])) for run in runs]
 
-    def _name(self, start: int, end: int, speech: int) -> Name:
+    def _name(self, start: int, end: int, speech: int) -> CapitalisedRun:
         start = max(start, end - NAME_WORDS)
         if end - start == NAME_WORDS and self.shapes[start] != Shape.NAME:
             start += 1
@@ -53,9 +53,9 @@ class Discourse:
         closed = end == self.ends[speech] or self.shapes[end] in marks
         opened = start - self.starts[speech] < 2 or any(shape in marks for shape in self.shapes[start - 2 : start])
         proper = Shape.NAME in self.shapes[start:end]
-        return Name(start, end, speech, tuple(self.spellings[start:end]), proper, closed and opened)
+        return CapitalisedRun(start, end, speech, tuple(self.spellings[start:end]), proper, closed and opened)
 
-    def sentence(self, name: Name) -> tuple[int, int]:
+    def sentence(self, name: CapitalisedRun) -> tuple[int, int]:
         low, high = name.start, name.end
         while low > max(self.starts[name.speech], name.start - SENTENCE_WORDS) and self.shapes[low - 1] != Shape.STOP:
             low -= 1

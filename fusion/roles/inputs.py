@@ -13,7 +13,7 @@ from .columns import Columns, labelled, table_of
 from .introductions import introduction_features
 from .passages import KIND, Passage, Shape, edges
 from .phrases import KINDS
-from .script import Script
+from .script import RoleScript
 from .titles import title_features
 from .turn_taking import turn_taking_features
 
@@ -28,7 +28,7 @@ def _kind_counts(passages: list[Passage]) -> Floats:
     return np.array(counts, np.float32)
 
 
-def _phrase_features(script: Script) -> Columns:
+def _phrase_features(script: RoleScript) -> Columns:
     """For each person: the kinds of phrase in all their speeches, and in the words just before and after them."""
     passages = list(script.passages)
     words = script.totals(np.array([len(passage) for passage in passages], np.float32))[:, None]
@@ -49,7 +49,7 @@ def _phrase_features(script: Script) -> Columns:
     )
 
 
-def _context(script: Script) -> Columns:
+def _context(script: RoleScript) -> Columns:
     people = _phrase_features(script) | introduction_features(script)
     return {heading: column[script.person] for heading, column in people.items()} | turn_taking_features(script)
 
@@ -57,12 +57,12 @@ def _context(script: Script) -> Columns:
 @cache
 def input_headings() -> Headings:
     """What the branches now read, and what they answer."""
-    silence = Script(["anyone"], np.ones(1, np.float32), [np.zeros((0, 4), np.int32)])
+    silence = RoleScript(["anyone"], np.ones(1, np.float32), [np.zeros((0, 4), np.int32)])
     shapes = [shape.name for shape in Shape]
     return {"context": tuple(_context(silence)), "word shapes": shapes, "phrase kinds": tuple(KINDS), "roles": ROLES}
 
 
-def examples_of(script: Script) -> Examples:
+def examples_of(script: RoleScript) -> Examples:
     """An example for each speech.
 
     A caption's title line has a branch of its own. It is so sure a cue that, beside it, the rest goes unlearnt.

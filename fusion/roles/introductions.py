@@ -10,10 +10,10 @@ import numpy as np
 from ...records import Floats
 from .calling import KNOWN, Calling, callings
 from .columns import Columns, columns_of, labelled
-from .discourse import Discourse, Name
+from .discourse import CapitalisedRun, Discourse
 from .passages import Shape
 from .phrases import KINDS
-from .script import Script
+from .script import RoleScript
 from .turn_taking import company
 
 TITLE_KINDS = (
@@ -28,7 +28,9 @@ MAX_MENTIONS = 6
 """Those nearest to the person's first speech are read."""
 
 
-def _share_titles(text: Discourse, names: Sequence[Name], low: int, high: int) -> list[tuple[set[int], set[int]]]:
+def _share_titles(
+    text: Discourse, names: Sequence[CapitalisedRun], low: int, high: int
+) -> list[tuple[set[int], set[int]]]:
     """Gives each title in a sentence to one name, as its own; and to the bare names listed after, as inherited.
 
     In `analyst Ann Lee, reporter Bo Chan` titles come first; in `Ann Lee, our analyst, Bo Chan, a reporter`, second.
@@ -72,7 +74,9 @@ def _readings(group: str, titles: Floats) -> dict[str, float]:
     }
 
 
-def _introduction(script: Script, text: Discourse, person: int, calling: Calling, people: list[Name]) -> dict[str, Any]:
+def _introduction(
+    script: RoleScript, text: Discourse, person: int, calling: Calling, people: list[CapitalisedRun]
+) -> dict[str, Any]:
     first = text.starts[script.speeches_of[person][0]]
     mentions = sorted(calling.mentions, key=lambda name: (len(name.spellings) < 2, abs(name.start - first)))
     by_others = [name for name in mentions if script.person[name.speech] != person]
@@ -110,7 +114,7 @@ def _introduction(script: Script, text: Discourse, person: int, calling: Calling
     return {key: sureness * value for key, value in said.items()} | {key: np.log1p(n) for key, n in counts.items()}
 
 
-def _calls_made(script: Script, called: Sequence[Calling]) -> Columns:
+def _calls_made(script: RoleScript, called: Sequence[Calling]) -> Columns:
     """For each person: how many other speakers they name, how many in full, and how many just before those speak."""
     calls = np.zeros((len(called), len(called), 3), np.float32)
     for person, calling in enumerate(called):
@@ -123,7 +127,7 @@ def _calls_made(script: Script, called: Sequence[Calling]) -> Columns:
     return labelled("names others", ways, np.log1p(made)) | labelled("names others, against the most", ways, shares)
 
 
-def introduction_features(script: Script) -> Columns:
+def introduction_features(script: RoleScript) -> Columns:
     """For each person: how they are introduced and thanked, how their company is, and whom they introduce."""
     text = Discourse(script)
     called = callings(script, text)

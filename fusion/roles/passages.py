@@ -12,7 +12,7 @@ from ...records import name_key
 from .phrases import KINDS, phrase_kinds
 
 Passage = NDArray[np.int32]
-WORD, SHAPE, KIND, SPELLING = range(4)
+SHAPE, KIND, SPELLING = 1, 2, 3
 """The columns: the row in the word table, the `Shape`, the kind of phrase that starts here, a hash of the word."""
 
 

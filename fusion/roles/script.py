@@ -16,7 +16,7 @@ Indices = NDArray[np.intp]
 
 
 @dataclass(frozen=True, eq=False)
-class Script:
+class RoleScript:
     """A speech is all that one person says until another speaks, however a diarizer cut it into turns."""
 
     speakers: Sequence[str]
@@ -55,7 +55,7 @@ def speech_of_turns(speakers: Sequence[str]) -> Indices:
 
 def script_of(
     cues: Cues, speakers: Sequence[str], titles: Mapping[str, str], names: Mapping[str, str], table: WordTable
-) -> Script:
+) -> RoleScript:
     """There must be a turn. Each word goes to the nearest one."""
     speech = speech_of_turns(speakers)
     starts, ends = np.array([(turn.span.start, turn.span.end) for turn in cues.turns]).T
@@ -63,7 +63,7 @@ def script_of(
     middles = np.array([word.span.middle for word in cues.words])
     for word, turn in zip(cues.words, _nearest_turns(middles, starts, ends), strict=True):
         spoken[speech[turn]].append(word.text)
-    return Script(
+    return RoleScript(
         [speaker for speaker, _ in groupby(speakers)],
         np.bincount(speech, ends - starts).astype(np.float32),
         [encode(" ".join(words), table) for words in spoken],

@@ -4,18 +4,18 @@ import numpy as np
 
 from ...records import Floats
 from .columns import Columns, columns_of, labelled, table_of
-from .script import Indices, Script
+from .script import Indices, RoleScript
 
 VISIT_GAP_S = 120.0
 """Someone silent for longer than this has left the conversation, and comes back for another item."""
 
 
-def _neighbours(script: Script) -> tuple[Indices, Indices]:
+def _neighbours(script: RoleScript) -> tuple[Indices, Indices]:
     """For each speech, who speaks before it and who after; -1 at the ends."""
     return np.r_[-1, script.person[:-1]], np.r_[script.person[1:], -1]
 
 
-def _meetings(script: Script, apart: int) -> Floats:
+def _meetings(script: RoleScript, apart: int) -> Floats:
     """For each pair of people, how often they speak so many speeches apart."""
     counts = np.zeros((len(script.people),) * 2, np.float32)
     np.add.at(counts, (script.person[:-apart], script.person[apart:]), 1)
@@ -23,13 +23,13 @@ def _meetings(script: Script, apart: int) -> Floats:
     return counts + counts.T
 
 
-def company(script: Script) -> Floats:
+def company(script: RoleScript) -> Floats:
     """For each person, how much each other person shares their item: who speaks two speeches away, as on a panel."""
     counts = _meetings(script, 2)
     return counts / (counts.sum(axis=1, keepdims=True) + 2)
 
 
-def _person_features(script: Script, exchanges: Floats) -> Columns:
+def _person_features(script: RoleScript, exchanges: Floats) -> Columns:
     durations = script.durations_s + 0.1
     ends = np.cumsum(durations)
     starts, whole_s = ends - durations, ends[-1]
@@ -83,7 +83,7 @@ def _person_features(script: Script, exchanges: Floats) -> Columns:
     return columns_of(rows)
 
 
-def _speech_features(script: Script) -> Columns:
+def _speech_features(script: RoleScript) -> Columns:
     lengths = np.log1p(script.durations_s)
     before, after = _neighbours(script)
     return {
@@ -96,7 +96,7 @@ def _speech_features(script: Script) -> Columns:
     }
 
 
-def turn_taking_features(script: Script) -> Columns:
+def turn_taking_features(script: RoleScript) -> Columns:
     """For each speech: how its speaker takes turns, how those they talk with do, and its own length and setting."""
     exchanges = _meetings(script, 1)
     own = _person_features(script, exchanges)

@@ -71,7 +71,7 @@ def test_the_repere_corpus_layout_is_scored_at_its_key_frames(tmp_path):
 
 
 def test_real_transcriber_and_viper_files():
-    read = read_annotations(shared("data/format-samples"))
+    read = read_annotations(*sorted(path for path in shared("data/format-samples").iterdir() if path.is_file()))
     assert read.videos() == ["frint980428", "know"]
     assert (3.055, 4.77, "speaker", "speaker#2", None, "I know. But it really shows you,") in rows(read)
     assert "no PERSONNE or TEXTE" in read.notes[0]

@@ -11,7 +11,7 @@ from castlist.models.roles.words import WordTable
 from castlist.records import ROLES, InputError, ModelError, Span
 from castlist.training.roles.fitting import Lessons, Schedule, fit
 from castlist.training.roles.labels import cues_in, on_found_turns, on_reference_turns
-from castlist.training.roles.scoring import UNLABELLED, Answers, per_person, per_turn
+from castlist.training.roles.scoring import UNLABELLED, Answers, scores_row
 from castlist.training.roles.splits import folds_of, own_split
 from castlist.training.roles.windows import WORDS_PER_S, excerpt, lessons_from, speeches_of
 from castlist.training.transcripts import Episode, TranscriptTurn, read_episodes
@@ -73,8 +73,8 @@ def test_shows_are_left_out_whole():
 def test_a_person_is_scored_once_by_their_longer_speeches():
     answers = Answers(np.array([0, 1, 0, 2]), np.array([9, 1, 1, 5], np.float32), np.array([0, 3, 0, UNLABELLED]))
     given = np.eye(4, dtype=np.float32)[[0, 3, 3, 1]]
-    assert per_person(answers, given).macro_f1 == 1
-    assert per_turn(answers, given).macro_f1 == pytest.approx(2 / 3)
+    assert scores_row(answers, given)["macro-F1"] == 1
+    assert scores_row(answers, given)["macro-F1 by turn"] == pytest.approx(2 / 3)
 
 
 def test_fusion_learns_what_no_branch_shows_alone_and_copes_with_one_missing():

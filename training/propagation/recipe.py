@@ -37,7 +37,7 @@ GUESSED_SHOT = 0.5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Video:
+class TrainingVideo:
     """One video's cues, taken as far as they go with nothing learnt."""
 
     graph: Graph
@@ -48,14 +48,14 @@ class Video:
     """For each shot, the best speaking-face probability, where the faces had times."""
 
 
-def read_videos(folder: Path, fusion: FusionConfig) -> list[Video]:
+def read_videos(folder: Path, fusion: FusionConfig) -> list[TrainingVideo]:
     """The benchmark's videos that have a reference and a name. Face tracks lose their times, as in the other sets."""
     reference, videos = read_annotations(folder), []
     for cues in read_cues(folder / "cues"):
         truth = reference.only({cues.video})
         if truth.videos() and cues.turns and (graph := gather(without_face_times(cues), fusion)).names:
             clusters = cluster(graph)
-            videos.append(Video(graph, clusters, name_clusters(graph, clusters), truth, _talking_faces(cues)))
+            videos.append(TrainingVideo(graph, clusters, name_clusters(graph, clusters), truth, _talking_faces(cues)))
     return videos
 
 
@@ -64,7 +64,7 @@ def without_face_times(cues: Cues) -> Cues:
     return replace(cues, tracks=(), speaking_faces=(), untimed_faces=untimed or cues.untimed_faces)
 
 
-def fit(with_speakers: Sequence[Video], with_shots: Sequence[Video]) -> PropagationModel:
+def fit(with_speakers: Sequence[TrainingVideo], with_shots: Sequence[TrainingVideo]) -> PropagationModel:
     """From videos that have a speaker reference, and videos that have a reference for each shot."""
     joined = [
         (video, joins) for video in with_speakers if (joins := find_joins(video.graph, video.clusters, video.naming))
@@ -75,7 +75,7 @@ def fit(with_speakers: Sequence[Video], with_shots: Sequence[Video]) -> Propagat
     return replace(model, shots=fit_trees(examples, SHOT_ROUNDS))
 
 
-def _fit_joins(joined: Sequence[tuple[Video, Features]]) -> Trees:
+def _fit_joins(joined: Sequence[tuple[TrainingVideo, Features]]) -> Trees:
     examples = []
     for video, joins in joined:
         shares, weights = _turn_truth(video)
@@ -85,7 +85,7 @@ def _fit_joins(joined: Sequence[tuple[Video, Features]]) -> Trees:
     return fit_trees(examples, JOIN_ROUNDS)
 
 
-def _fit_calibration(joined: Sequence[tuple[Video, Features]]) -> NDArray[np.float32]:
+def _fit_calibration(joined: Sequence[tuple[TrainingVideo, Features]]) -> NDArray[np.float32]:
     """On what the joins say of videos that they were not fitted on."""
     terms, right, weights = [], [], []
     for fold in range(CALIBRATION_FOLDS):
@@ -101,13 +101,13 @@ def _fit_calibration(joined: Sequence[tuple[Video, Features]]) -> NDArray[np.flo
     return curve.fit(np.vstack(terms), np.concatenate(right), np.concatenate(weights)).coef_[0].astype(np.float32)
 
 
-def _turn_truth(video: Video) -> tuple[Reals, Reals]:
+def _turn_truth(video: TrainingVideo) -> tuple[Reals, Reals]:
     """The share of each turn that each name's person speaks, and how much the turn counts."""
     named, annotated = _speech(video, [turn.span for turn in video.graph.cues.turns])
     return (named / annotated.clip(1e-9)[:, None]).clip(0, 1), np.minimum(annotated, FULL_TURN_S) / TYPICAL_TURN_S
 
 
-def _shot_examples(video: Video, model: PropagationModel) -> Examples:
+def _shot_examples(video: TrainingVideo, model: PropagationModel) -> Examples:
     graph, cues = video.graph, video.graph.cues
     turn_names = join_turns(graph, video.clusters, video.naming, model)
     if len(cues.shots) % 5 == 0:  # so that the model also knows cues that say nothing of faces
@@ -132,7 +132,7 @@ def _columns(graph: Graph, name: str) -> list[int]:
     return [column for column, known in enumerate(graph.names) if spelling_likeness(name, known) >= SAME_SPELLING]
 
 
-def _speech(video: Video, spans: Sequence[Span]) -> tuple[Reals, Reals]:
+def _speech(video: TrainingVideo, spans: Sequence[Span]) -> tuple[Reals, Reals]:
     """For each span, the seconds that each name's person speaks in it, and the seconds of annotated speech."""
     labels = video.truth.labels
     common = overlaps(spans, [label.span for label in labels]).clip(0)

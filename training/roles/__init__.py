@@ -1,1 +1,5 @@
 """Fitting role models: the shipped one on transcripts, and a user's own on their videos."""
+
+from .from_folder import labelled_videos, train_roles
+
+__all__ = ["labelled_videos", "train_roles"]

@@ -1,11 +1,15 @@
 """Trains and validates a role model on a user's own videos."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import torch
 
 from ...fusion.roles.inputs import examples_of, input_headings
@@ -15,15 +19,19 @@ from ...models.roles.embedding_fusion import EMBEDDING_FUSION, RoleNetwork, join
 from ...models.roles.role_model import RoleModel
 from ...models.roles.words import WordTable
 from ...records import ROLES, InputError
+from ...records.files import write_whole
 from .fitting import Lessons, Schedule, fit
 from .labels import LabelledVideo
-from .scoring import UNLABELLED, Answers, Scores, per_person, per_turn
+from .scoring import UNLABELLED, Answers, scores_row
 
 MIN_PEOPLE = 8
 """With fewer labelled people in all, a validation score says nothing."""
 MIN_PEOPLE_PER_ROLE = 10
 """With fewer, one person moves that role's score by a tenth or more."""
 PRESENT_MODEL = "present model"
+
+Track = Callable[[Sequence[Any], str], Iterable[Any]]
+"""Goes through the steps of a long task, and may show their progress under its name."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -37,12 +45,16 @@ class Recipe:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Outcome:
+class Trained:
     model: RoleModel
-    people: dict[str, Scores]
-    """For each branch, each kind of fusion and the present model, on videos that were held out."""
-    turns: dict[str, Scores]
+    scores: pd.DataFrame
+    """Per speaker, on held-out videos: a row for each branch, each kind of fusion and the present model."""
+    held_out: int
+    """The number of those videos."""
     warnings: list[str]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        write_whole(Path(path), self.model.to_bytes())
 
 
 def _answers(video: LabelledVideo) -> Answers:
@@ -95,16 +107,8 @@ def _examples(videos: Sequence[LabelledVideo], voice_model: str) -> dict[str, to
     return dict(joined([blank | part for blank, part in zip(blanks, parts, strict=True)]))
 
 
-def train(
-    videos: Sequence[LabelledVideo],
-    folds: Sequence[Collection[str]],
-    recipe: Recipe,
-    done: Callable[[], None] = lambda: None,
-) -> Outcome:
-    """Each fold is held out in turn. The model is then trained on all videos, unless the one fold is a fixed split.
-
-    `done` is called after each fold.
-    """
+def train(videos: Sequence[LabelledVideo], folds: Sequence[Collection[str]], recipe: Recipe, track: Track) -> Trained:
+    """Each fold is held out in turn. The model is then trained on all videos, unless the one fold is a fixed split."""
     warnings, parts = check_labels(videos), [_answers(video) for video in videos]
     answers = Answers.join(parts)
     video_ids = np.repeat([video.cues.video for video in videos], [len(part.role) for part in parts])
@@ -130,7 +134,7 @@ def train(
 
     opinions: dict[str, np.ndarray] = {}
     held_out, network = np.zeros(len(video_ids), bool), recipe.start
-    for fold in folds:
+    for fold in track(folds, "Training"):
         rows = np.isin(video_ids, list(fold))
         network = trained_without(rows)
         for name, opinion in network.opinions(examples).items():
@@ -138,7 +142,6 @@ def train(
                 continue
             opinions.setdefault(name, np.zeros((len(rows), len(ROLES)), np.float32))[rows] = opinion.numpy()[rows]
         held_out |= rows
-        done()
     if held_out.all():
         network = trained_without(~held_out)
     before = (
@@ -146,8 +149,8 @@ def train(
     )
     opinions[PRESENT_MODEL] = recipe.present.network.opinions(before)[EMBEDDING_FUSION].numpy()
     scored = Answers(answers.person, answers.durations_s, np.where(held_out, answers.role, UNLABELLED))
-    people = {name: per_person(scored, opinion) for name, opinion in opinions.items()}
-    new, old = people[EMBEDDING_FUSION].macro_f1, people[PRESENT_MODEL].macro_f1
+    scores = pd.DataFrame([scores_row(scored, opinion) for opinion in opinions.values()], list(opinions))
+    new, old = scores["macro-F1"][EMBEDDING_FUSION], scores["macro-F1"][PRESENT_MODEL]
     if new <= old:
         warnings.append(
             f"The new model is no better than the present one (macro-F1 {new:.2f} against {old:.2f}). "
@@ -157,4 +160,4 @@ def train(
     model = RoleModel(
         network, input_headings(), f"{count} of the user's videos", voice_model if "audio" in network.branches else ""
     )
-    return Outcome(model, people, {name: per_turn(scored, opinion) for name, opinion in opinions.items()}, warnings)
+    return Trained(model, scores, sum(map(len, folds)), warnings)

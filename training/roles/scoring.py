@@ -44,26 +44,20 @@ class Answers:
         return self.summed_up(np.eye(len(ROLES), dtype=np.float32)[self.role])
 
 
-@dataclass(frozen=True, slots=True)
-class Scores:
-    accuracy: float
-    macro_f1: float
-    """Over the roles that the labels have."""
-    f1: tuple[float, ...]
+def _f1(expected: Numbers, given: Numbers) -> NDArray[np.float64]:
     """For each of `ROLES`; NaN for one that the labels lack."""
-
-
-def _scores(expected: Numbers, given: Numbers) -> Scores:
-    roles = np.unique(expected)
-    f1 = np.full(len(ROLES), np.nan)
+    roles, f1 = np.unique(expected), np.full(len(ROLES), np.nan)
     f1[roles] = f1_score(expected, given, labels=roles, average=None)  # pyright: ignore[reportArgumentType]
-    return Scores(float((expected == given).mean()), float(np.nanmean(f1)), tuple(f1.tolist()))
+    return f1
 
 
-def per_person(answers: Answers, probabilities: Floats) -> Scores:
-    return _scores(answers.people(), answers.summed_up(probabilities))
-
-
-def per_turn(answers: Answers, probabilities: Floats) -> Scores:
-    labelled = answers.role != UNLABELLED
-    return _scores(answers.role[labelled], probabilities[labelled].argmax(axis=1))
+def scores_row(answers: Answers, probabilities: Floats) -> dict[str, float]:
+    """Per person, but for the last. Macro-F1 is over the roles that the labels have."""
+    expected, given, labelled = answers.people(), answers.summed_up(probabilities), answers.role != UNLABELLED
+    f1, by_turn = _f1(expected, given), _f1(answers.role[labelled], probabilities[labelled].argmax(axis=1))
+    return {
+        "accuracy": float((expected == given).mean()),
+        "macro-F1": float(np.nanmean(f1)),
+        **dict(zip(ROLES, f1.tolist(), strict=True)),
+        "macro-F1 by turn": float(np.nanmean(by_turn)),
+    }

@@ -10,7 +10,7 @@ import torch
 from ...fusion.roles.inputs import examples_of
 from ...fusion.roles.passages import KIND, SHAPE, SPELLING, STEM_BITS, Passage, Shape, encode
 from ...fusion.roles.phrases import KINDS
-from ...fusion.roles.script import Script
+from ...fusion.roles.script import RoleScript
 from ...fusion.roles.titles import title_features
 from ...models.roles.words import WordTable
 from ...records import ROLES
@@ -31,31 +31,33 @@ TWO_ROLE_WEIGHT = 0.15
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Speech:
+class LabelledSpeech:
     speaker: str
     passage: Passage
     first: TranscriptTurn
     """Its first turn, which gives the role."""
 
 
-def speeches_of(episode: Episode, table: WordTable) -> list[Speech]:
+def speeches_of(episode: Episode, table: WordTable) -> list[LabelledSpeech]:
     runs = groupby(zip(episode.speakers(), episode.turns, strict=True), key=lambda pair: pair[0])
     turns_of_runs = ((speaker, [turn for _, turn in run]) for speaker, run in runs)
-    return [Speech(who, encode(" ".join(t.text for t in turns), table), turns[0]) for who, turns in turns_of_runs]
+    return [
+        LabelledSpeech(who, encode(" ".join(t.text for t in turns), table), turns[0]) for who, turns in turns_of_runs
+    ]
 
 
-def bare_script(speeches: Sequence[Speech]) -> Script:
+def bare_script(speeches: Sequence[LabelledSpeech]) -> RoleScript:
     """The words and who says them, with no name and no title."""
     lengths = np.array([len(speech.passage) for speech in speeches], np.float32)
-    return Script([s.speaker for s in speeches], lengths / WORDS_PER_S, [s.passage for s in speeches])
+    return RoleScript([s.speaker for s in speeches], lengths / WORDS_PER_S, [s.passage for s in speeches])
 
 
-def names_of(speeches: Sequence[Speech], table: WordTable) -> dict[str, Passage]:
+def names_of(speeches: Sequence[LabelledSpeech], table: WordTable) -> dict[str, Passage]:
     names = {speech.speaker: speech.first.speaker for speech in speeches}
     return {speaker: encode(name, table) for speaker, name in names.items() if name}
 
 
-def excerpt(speeches: Sequence[Speech], length_s: float, random: np.random.Generator) -> list[Speech]:
+def excerpt(speeches: Sequence[LabelledSpeech], length_s: float, random: np.random.Generator) -> list[LabelledSpeech]:
     """A stretch of about that length, cut as archives cut them.
 
     An item starts with the host. A short clip is more often of one person, whoever that is, and starts anywhere.
@@ -79,10 +81,10 @@ def excerpt(speeches: Sequence[Speech], length_s: float, random: np.random.Gener
     ]
 
 
-def badly_diarized(speeches: Sequence[Speech], random: np.random.Generator) -> list[Speech]:
+def badly_diarized(speeches: Sequence[LabelledSpeech], random: np.random.Generator) -> list[LabelledSpeech]:
     """Short interjections are swallowed, some voices fall into two clusters, and some changes come a word late."""
     split = {speaker for speaker in dict.fromkeys(s.speaker for s in speeches) if random.random() < 0.1}
-    heard: list[Speech] = []
+    heard: list[LabelledSpeech] = []
     for speech in speeches:
         if speech.speaker in split and random.random() < 0.3:
             speech = replace(speech, speaker=f"{speech.speaker}'")
@@ -96,9 +98,9 @@ def badly_diarized(speeches: Sequence[Speech], random: np.random.Generator) -> l
     return heard
 
 
-def co_presented(speeches: Sequence[Speech], random: np.random.Generator) -> list[Speech]:
+def co_presented(speeches: Sequence[LabelledSpeech], random: np.random.Generator) -> list[LabelledSpeech]:
     """Two hosts share the host's words, changing over between sentences. Many bulletins have two; few sources do."""
-    shared: list[Speech] = []
+    shared: list[LabelledSpeech] = []
     partner = False
     for speech in speeches:
         stops = np.flatnonzero(speech.passage[:-1, SHAPE] == Shape.STOP) + 1
@@ -106,7 +108,7 @@ def co_presented(speeches: Sequence[Speech], random: np.random.Generator) -> lis
         for i, passage in enumerate(np.split(speech.passage, [random.choice(stops)] if changes else [])):
             partner ^= i > 0
             second = partner and speech.first.role == "host"
-            shared.append(Speech(speech.speaker + "+" * second, passage, speech.first))
+            shared.append(LabelledSpeech(speech.speaker + "+" * second, passage, speech.first))
     return shared
 
 
@@ -117,7 +119,7 @@ def badly_heard(passage: Passage, random: np.random.Generator, punctuated: bool 
     return passage
 
 
-def _captions(speeches: Sequence[Speech], random: np.random.Generator) -> dict[str, str]:
+def _captions(speeches: Sequence[LabelledSpeech], random: np.random.Generator) -> dict[str, str]:
     """Title lines for some people. A journalist's caption often gives only a place."""
     share = random.choice((0, 0.4, 0.9))
     titles = {}
@@ -134,7 +136,9 @@ def _trust(turn: TranscriptTurn) -> float:
     return 0.0 if turn.basis == "cue" else 1.0 if turn.speaker_id else 0.2
 
 
-def _lessons(speeches: Sequence[Speech], episode: Episode, table: WordTable, random: np.random.Generator) -> Lessons:
+def _lessons(
+    speeches: Sequence[LabelledSpeech], episode: Episode, table: WordTable, random: np.random.Generator
+) -> Lessons:
     if random.random() < 0.2:
         speeches = co_presented(speeches, random)
     if random.random() < 0.6:
@@ -149,7 +153,7 @@ def _lessons(speeches: Sequence[Speech], episode: Episode, table: WordTable, ran
     share = random.choice((0, 0.7))
     names = {speaker: name for speaker, name in names_of(speeches, table).items() if random.random() < share}
     durations_s = (script.durations_s * pace).astype(np.float32)
-    script = Script(script.speakers, durations_s, passages, _captions(speeches, random), names)
+    script = RoleScript(script.speakers, durations_s, passages, _captions(speeches, random), names)
     allowed = np.array([[role == speech.first.role for role in ROLES] for speech in speeches])
     if episode.language != "en":  # no French speaker is labelled a reporter, and that must not be learnt
         allowed[~allowed[:, 0], 1:] = True

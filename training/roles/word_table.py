@@ -16,10 +16,10 @@ import torch
 
 from ...models.roles.words import SHIPPED_TABLE, save_table, split_words
 from ...records import Floats
+from ..sources import teacher
 from ..transcripts import Episode, read_episodes
 
-ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+ENCODER, REVISION = teacher("word-encoder")
 CREDIT = f"Derived from {ENCODER} (Reimers and Gurevych), Apache-2.0"
 
 DIMENSIONS = 64
