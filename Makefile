@@ -8,7 +8,7 @@ PYTHON_newest ?= 3.14
 PYTHON_lowest ?= 3.11
 RESOLUTION_newest := highest
 RESOLUTION_lowest := lowest-direct
-COMPAT_TESTS ?= tests/test_installation.py tests/pipeline/test_decoding.py
+COMPAT_TESTS ?= tests/installation.py tests/pipeline/test_decoding.py
 UV := $(COMPAT)/uv/bin/uv
 
 .PHONY: install demo test compat compat-newest compat-lowest

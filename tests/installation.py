@@ -1,4 +1,4 @@
-"""The installed command, as a new user runs it. `make compat` runs this with the newest libraries and the lowest."""
+"""The installed command, as a new user runs it. Only `make compat` runs this file, with each set of libraries."""
 
 import csv
 import subprocess
