@@ -16,9 +16,11 @@ from .store.model_store import ModelStore
 from .store.registry import Model, Slot
 from .voice import embedding as voice_embedding
 from .voice.embedding import VoiceEmbedder
+from .voice.segmentation import SpeakerSegmenter
 from .voice.vad import SpeechDetector
 
 _DETECTORS = {registry.YUNET: YuNet, registry.MTCNN: Mtcnn}
+_SEGMENTERS = {registry.PYANNOTE: SpeakerSegmenter, registry.SILERO: SpeechDetector}
 GEOMETRIES = {registry.SFACE.name: face_embedding.SFACE, registry.DLIB.name: face_embedding.DLIB}
 ACOUSTICS = {registry.CAMPP.name: voice_embedding.CAMPP, registry.GE2E.name: voice_embedding.GE2E}
 
@@ -70,8 +72,8 @@ class Toolkit:
         return LineDetector(detector), LineReader(reader)
 
     @cached_property
-    def speech_detector(self) -> SpeechDetector:
-        return SpeechDetector(*self.networks("voice activity"))
+    def segmenter(self) -> SpeakerSegmenter | SpeechDetector:
+        return _SEGMENTERS[self.selection["voice activity"]](*self.networks("voice activity"))
 
     @cached_property
     def voice_embedder(self) -> VoiceEmbedder:

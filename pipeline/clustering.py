@@ -21,10 +21,3 @@ def average_linkage(distances: Floats, max_distance: float) -> Labels:
 def in_order_of_appearance(labels: Labels) -> Labels:
     _, firsts, positions = np.unique(labels, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[positions]
-
-
-def group_means(vectors: Floats, labels: Labels) -> Floats:
-    """The mean vector of each label, for labels that count from 0 without gaps."""
-    sums = np.zeros((labels.max() + 1, vectors.shape[1]), np.float32)
-    np.add.at(sums, labels, vectors)
-    return sums / np.bincount(labels)[:, None].astype(np.float32)

@@ -28,8 +28,7 @@ from .faces.clustering import cluster_faces
 from .faces.tracking import LONG_SIDE, SHARP_LONG_SIDE, FaceFollower
 from .inputs import EXTENSIONS
 from .shots.detection import ShotFinder
-from .speakers.diarization import find_voices
-from .speakers.vad import find_speech
+from .speakers.diarization import diarize
 
 log = logging.getLogger(__name__)
 
@@ -129,7 +128,7 @@ class Sampler:
 
     def _voice(self, path: Path, media: Media) -> Iterator[Sample]:
         with decoded_sound(media) as sound:
-            voices = find_voices(sound, find_speech(sound, self.toolkit.speech_detector), self.toolkit.voice_embedder)
+            _, voices = diarize(sound, self.toolkit)
         weights = [turn.span.duration for turn in voices.turns]
         rows = _chief_rows([turn.voice for turn in voices.turns], weights)
         if sum(weights[row] for row in rows) > MIN_VOICE_S:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 Floats = NDArray[np.float32]
 
@@ -17,7 +18,30 @@ class Calibration:
     slope: float
 
     def probability(self, distances: Floats) -> Floats:
-        return np.asarray(0.5 - 0.5 * np.tanh(0.5 * self.slope * (distances - self.even_distance)), np.float32)
+        return np.asarray(expit(self.slope * (self.even_distance - distances)), np.float32)
+
+
+@dataclass(frozen=True, slots=True)
+class VoiceCurve:
+    """From the cosine of two mean vectors of one recording to the log odds of one speaker, at even prior odds.
+
+    The mean of little speech is noisy, which lowers its cosine with all others and makes it say less.
+    """
+
+    even_cosine: float
+    """Where the odds are even, for two means of much speech."""
+    slope: float
+    noise_s: float
+    """The speech whose mean is half noise."""
+    half_s: float
+    """The speech that says half as much as a long one."""
+
+    def log_odds(self, cosines: Floats, seconds: Floats, other_seconds: Floats) -> Floats:
+        def share(half_s: float) -> Floats:
+            return np.sqrt(seconds / (seconds + half_s)) * np.sqrt(other_seconds / (other_seconds + half_s))
+
+        margins = cosines - self.even_cosine * share(self.noise_s)
+        return np.asarray(self.slope * margins * share(self.half_s), np.float32)
 
 
 def unit(vectors: Floats) -> Floats:
@@ -42,6 +66,18 @@ class Embeddings:
     def probabilities(self) -> Floats:
         """For each pair, the probability of one person; NaN where it is unknown."""
         return self.calibration.probability(distances(self.vectors, self.vectors))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class VoiceEmbeddings(Embeddings):
+    """The turns of one recording. They share a channel, so `calibration` is left for comparisons with others."""
+
+    curve: VoiceCurve
+    seconds: Floats
+    """Of the speech behind each vector."""
+
+    def probabilities(self) -> Floats:
+        return expit(self.curve.log_odds(self.vectors @ self.vectors.T, self.seconds[:, None], self.seconds))
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -15,6 +15,8 @@ class Turn:
     span: Span
     voice: str
     """The voice cluster."""
+    pitch_hz: float | None = None
+    """The median fundamental frequency outside overlaps, if enough is voiced. It is evidence, and is never output."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -86,9 +86,12 @@ def _max_pool(
     pads: _Ints | None = None,
     auto_pad: str = "NOTSET",
     ceil_mode: int = 0,
+    dilations: _Ints = (),
 ) -> Tensor:
+    _require(set(dilations) <= {1}, "a dilated MaxPool")
     x = _padded(x, _window_pads(x, kernel_shape, strides, pads, auto_pad), value=-math.inf)
-    return torch.max_pool2d(x, list(kernel_shape), list(strides), ceil_mode=bool(ceil_mode))
+    pool = torch.max_pool1d if x.ndim == 3 else torch.max_pool2d
+    return pool(x, list(kernel_shape), list(strides), ceil_mode=bool(ceil_mode))
 
 
 def _average_pool(
@@ -121,17 +124,21 @@ def _lstm(
     cell: Tensor | None = None,
     *,
     hidden_size: int,
+    direction: str = "forward",
 ) -> tuple[Tensor, Tensor, Tensor]:
     def in_torch_order(gates: Tensor) -> Tensor:
         entry, output, forget, cell = gates.chunk(4)
         return torch.cat([entry, forget, cell, output])
 
-    _require(len(entry) == 1 and lengths is None, "a two-way or ragged LSTM")
-    blank = x.new_zeros(1, x.shape[1], hidden_size)
-    state = [blank if given is None else given for given in (hidden, cell)]
-    weights = [in_torch_order(gates) for gates in (entry[0], recurrent[0], *bias[0].chunk(2))]
-    states, hidden, cell = torch.lstm(x, state, weights, True, 1, 0.0, False, False, False)
-    return states[:, None], hidden, cell
+    _require(direction != "reverse" and lengths is None, "a reversed or ragged LSTM")
+    ways = len(entry)
+    blank = x.new_zeros(ways, x.shape[1], hidden_size)
+    state = [blank if given is None else given.contiguous() for given in (hidden, cell)]
+    weights = [
+        in_torch_order(gates) for way in range(ways) for gates in (entry[way], recurrent[way], *bias[way].chunk(2))
+    ]
+    states, hidden, cell = torch.lstm(x, state, weights, True, 1, 0.0, False, ways == 2, False)
+    return states.unflatten(2, (ways, hidden_size)).transpose(1, 2), hidden, cell
 
 
 def _resize(
@@ -173,9 +180,9 @@ def _reshape(x: Tensor, shape: Tensor, *, allowzero: int = 0) -> Tensor:
     return x.reshape([size if size or allowzero else x.shape[axis] for axis, size in enumerate(_ints(shape))])
 
 
-def _softmax(x: Tensor, *, axis: int = -1) -> Tensor:
+def _innermost(x: Tensor, axis: int) -> Tensor:
     _require(axis % x.ndim == x.ndim - 1, "Softmax along an inner axis")  # where the operator sets disagree
-    return x.softmax(-1)
+    return x
 
 
 def _reduce_prod(x: Tensor, *, keepdims: int = 1) -> Tensor:
@@ -183,6 +190,7 @@ def _reduce_prod(x: Tensor, *, keepdims: int = 1) -> Tensor:
 
 
 OPERATORS: dict[str, Callable[..., Any]] = {
+    "Abs": torch.abs,
     "Add": torch.add,
     "AveragePool": _average_pool,
     "BatchNormalization": _batch_norm,
@@ -202,7 +210,12 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "GlobalAveragePool": lambda x: x.mean(list(range(2, x.ndim)), keepdim=True),
     "HardSigmoid": lambda x, alpha=0.2, beta=0.5: (alpha * x + beta).clamp(0, 1),
     "Identity": lambda x: x,
+    "InstanceNormalization": lambda x, gain, bias, epsilon=1e-5: functional.group_norm(
+        x, len(gain), gain, bias, epsilon
+    ),
     "LSTM": _lstm,
+    "LeakyRelu": lambda x, alpha=0.01: functional.leaky_relu(x, alpha),
+    "LogSoftmax": lambda x, axis=-1: _innermost(x, axis).log_softmax(-1),
     "MatMul": torch.matmul,
     "MaxPool": _max_pool,
     "Mul": torch.mul,
@@ -219,7 +232,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "Shape": lambda x: torch.tensor(x.shape),
     "Sigmoid": torch.sigmoid,
     "Slice": _slice,
-    "Softmax": _softmax,
+    "Softmax": lambda x, axis=-1: _innermost(x, axis).softmax(-1),
     "Sqrt": torch.sqrt,
     "Squeeze": lambda x, axes=None: x.squeeze() if axes is None else x.squeeze(_ints(axes)),
     "Sub": torch.sub,

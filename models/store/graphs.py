@@ -101,6 +101,7 @@ GRAPHS: dict[Model, tuple[Graph, ...]] = {
         Graph(registry.TEXT_DETECTOR, ((1, 3, 64, 96),), (1, 1, 64, 96)),
         Graph(registry.TEXT_READER, ((1, 3, 48, 64),), (1, 8, 18710)),
     ),
+    registry.PYANNOTE: (Graph(registry.PYANNOTE.files[0], ((2, 1, 16000),), (2, 56, 7), "segmentation"),),
     registry.SILERO: (Graph(registry.SILERO.files[0], ((4, 576), (1, 1, 128), (1, 1, 128)), (4,)),),
     registry.CAMPP: (Graph(registry.CAMPP.files[0], ((2, 150, 80),), (2, 192), bears_half=True),),
     registry.GE2E: (Graph(registry.GE2E.files[0], ((2, 150, 201),), (2, 256), "ge2e"),),

@@ -90,6 +90,17 @@ TEXT_READER = ModelFile(
 )
 PP_OCR = Model("PP-OCRv6 small", "Apache-2.0", (TEXT_DETECTOR, TEXT_READER))
 
+PYANNOTE = _one_file(
+    "pyannote segmentation 3.0",
+    "MIT",
+    ModelFile(
+        "pyannote-segmentation-3.0.onnx",
+        "057ee564753071c0b09b5b611648b50ac188d50846bff5f01e9f7bbf1591ea25",
+        Hub("onnx-community/pyannote-segmentation-3.0", "733a93b6473d019a773298e08cefa686894b1854"),
+        "onnx/model.onnx",
+    ),
+)
+
 SILERO = _one_file(
     "Silero VAD",
     "MIT",
@@ -211,7 +222,7 @@ SLOTS: dict[Slot, tuple[Model, ...]] = {  # the default, then the light stand-by
     "face embedding": (SFACE, DLIB),
     "lips": (FACE_MESH,),
     "text": (PP_OCR,),
-    "voice activity": (SILERO,),
+    "voice activity": (PYANNOTE, SILERO),
     "voice embedding": (CAMPP, GE2E),
     "transcript": (whisper("small"), whisper("base")),
 }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...records import Calibration, Floats
-from ...records.similarity import unit
+from ...records.similarity import VoiceCurve, unit
 from ..runtime.network import Network
 from .spectra import FRAME_S, kaldi_filter_bank, power_spectra
 
@@ -15,15 +15,13 @@ WINDOW_S = 1.5
 
 @dataclass(frozen=True, slots=True)
 class VoiceAcoustics:
-    """What a network listens to, and what its distances mean; `benchmarks/calibration.py` measures them."""
+    """What a network listens to, and what its distances mean."""
 
     features: Callable[[Floats], Floats]
-    min_cosine: float
-    """The mean cosine between two groups of windows above which they are one voice."""
-    switch_cost: float
-    """The cosine that windows must gain, in all, for a change of speaker without a pause."""
+    curve: VoiceCurve
+    """For mean vectors of one recording; `benchmarks/diarization.py` measures how well it does."""
     calibration: Calibration
-    """For the mean vectors of two turns."""
+    """For mean vectors of two recordings; `benchmarks/calibration.py` measures it."""
 
 
 def _centred_filter_bank(samples: Floats) -> Floats:
@@ -35,8 +33,8 @@ def _levelled_spectra(samples: Floats) -> Floats:
     return power_spectra(samples) * (1e-3 / max(float(np.square(samples).mean()), 1e-10))  # to -30 dBFS
 
 
-CAMPP = VoiceAcoustics(_centred_filter_bank, min_cosine=0.34, switch_cost=0.2, calibration=Calibration(1.12, 28))
-GE2E = VoiceAcoustics(_levelled_spectra, min_cosine=0.645, switch_cost=0.1, calibration=Calibration(0.74, 28))
+CAMPP = VoiceAcoustics(_centred_filter_bank, VoiceCurve(0.68, 24, noise_s=2.4, half_s=0.1), Calibration(1.12, 28))
+GE2E = VoiceAcoustics(_levelled_spectra, VoiceCurve(0.905, 65, noise_s=0.65, half_s=1.5), Calibration(0.74, 28))
 
 
 class VoiceEmbedder:

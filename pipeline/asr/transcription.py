@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
@@ -57,7 +57,7 @@ def transcribe(
         for number, heard in enumerate(recogniser.transcribe(sounds, language)):
             languages.update(dict.fromkeys(windows[number], heard.language))
             for piece, word in (place(word, windows[number]) for word in heard.words):
-                found[piece].append(word)
+                found[piece].append(replace(word, turn_start_s=turns[piece.turn].span.start))
             for position, code in heard.strays.items():
                 strays[code] += parted[number][position]
             done((number + 1) / len(windows))

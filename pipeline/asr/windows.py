@@ -38,15 +38,32 @@ def cut_pieces(turns: Sequence[Turn], speech: Speech) -> list[Piece]:
     index = SpanIndex(speech.stretches)
     bare = [
         Piece(span, position)
-        for position, turn in enumerate(turns)
-        for stretch in map(speech.stretches.__getitem__, index.overlapping(turn.span))
-        for span in _short(Span(max(stretch.start, turn.span.start), min(stretch.end, turn.span.end)), speech)
+        for position, held in _floors(turns, speech).items()
+        for stretch in map(speech.stretches.__getitem__, index.overlapping(held))
+        for span in _short(Span(max(stretch.start, held.start), min(stretch.end, held.end)), speech)
     ]
     pauses = [later.span.start - earlier.span.end for earlier, later in pairwise(bare)]
     margins = (
         [min(MARGIN_S, bare[0].span.start), *(min(MARGIN_S, pause / 2) for pause in pauses), MARGIN_S] if bare else []
     )
     return [replace(p, span=Span(p.span.start - margins[i], p.span.end + margins[i + 1])) for i, p in enumerate(bare)]
+
+
+def _floors(turns: Sequence[Turn], speech: Speech) -> dict[int, Span]:
+    """By position, the part of each turn that is written down as its own.
+
+    Whisper follows one voice, so an overlap is heard once: it is cut in two, or left to the turn that outlasts it.
+    """
+    floors: dict[int, Span] = {}
+    for position in sorted(range(len(turns)), key=lambda i: (turns[i].span.start, -turns[i].span.end)):
+        span, holder = turns[position].span, next(reversed(floors), None)
+        if holder is not None and span.start < (held := floors[holder]).end:
+            if span.end <= held.end:
+                continue
+            cut = speech.quietest(Span(max(span.start, held.start), held.end))
+            floors[holder], span = Span(held.start, cut), Span(cut, span.end)
+        floors[position] = span
+    return floors
 
 
 def needed_pieces(pieces: Sequence[Piece], turns: Sequence[Turn], speech: Speech) -> list[Piece]:

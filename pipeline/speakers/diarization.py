@@ -1,105 +1,103 @@
-"""Cuts speech into turns, and groups the turns by voice."""
+"""Finds who speaks when: segments are embedded, grouped by voice, and joined into turns."""
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...models.voice.embedding import WINDOW_S, VoiceAcoustics, VoiceEmbedder
+from ...models.toolkit import ACOUSTICS, Toolkit, name_in
+from ...models.voice.embedding import WINDOW_S
+from ...models.voice.pitch import voiced_pitches
 from ...records import Floats, Span, Turn
-from ...records.similarity import unit
-from ..clustering import Labels, average_linkage, group_means, in_order_of_appearance
+from ...records.similarity import VoiceCurve, VoiceEmbeddings, unit
+from ..clustering import Labels
 from ..decoding.sound import Sound
+from .clustering import Segments, cluster_voices
+from .segmentation import Segmentation, segment
 from .vad import Speech
 
-MAX_HOP_S = 1.0
 MAX_PAUSE_S = 1.5  # a longer silence ends a turn, even if the same voice goes on
-MIN_FOUNDING_S = 1.0  # shorter windows give vectors too noisy to show a new voice
-MIN_VOICE_S = 2.5  # a smaller cluster is a voice only if it is clearly unlike all others
-PAUSE_SWITCH_SHARE = 0.3  # speakers change mostly at pauses, so a change costs less there
-BLOCK_WINDOWS = 2000  # clustered at once, which keeps time and memory in proportion on long programmes
+MIN_OVERLAPPING = 0.1  # below this probability, an overlap's second speaker is nobody who is heard nearby
+MIN_PITCHES = 5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Voices:
     turns: tuple[Turn, ...]
+    """In order of their starts."""
     vectors: Floats
-    """A row for each turn."""
+    """A row for each turn, from its speech outside overlaps. A turn that has none takes its voice's mean."""
+    seconds: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
+    """How much of each turn's own speech is behind its vector."""
+
+    def embeddings(self, model: str) -> VoiceEmbeddings:
+        """`model` is one of `Toolkit.identities`."""
+        acoustics = ACOUSTICS[name_in(model)]
+        seconds = self.seconds if len(self.seconds) else np.array([t.span.duration for t in self.turns], np.float32)
+        return VoiceEmbeddings(model, self.vectors, acoustics.calibration, acoustics.curve, seconds)
 
 
-def find_voices(
-    sound: Sound, speech: Speech, embedder: VoiceEmbedder, done: Callable[[float], None] = lambda _: None
-) -> Voices:
-    windows = [window for stretch in speech.stretches for window in _windows(stretch)]
-    if not windows:
-        return Voices((), np.zeros((0, 0), np.float32))
-    batches = []
-    for first in range(0, len(windows), embedder.batch_size):
-        batches.append(
-            embedder.embed([sound.samples(window) for window in windows[first : first + embedder.batch_size]])
-        )
-        done(first / len(windows))
-    return voices_of_windows(windows, np.concatenate(batches), speech, embedder.acoustics)
+def diarize(sound: Sound, toolkit: Toolkit, done: Callable[[float], None] = lambda _: None) -> tuple[Speech, Voices]:
+    """`done` is told the share of the work that is finished."""
+    found, embedder = segment(sound, toolkit.segmenter, lambda share: done(share / 2)), toolkit.voice_embedder
+    if not found.segments:
+        return found.speech, Voices((), np.zeros((0, 0), np.float32))
+    vectors, pitches = [], []
+    for first in range(0, len(found.segments), embedder.batch_size):
+        windows = [sound.samples(_window(span)) for span in found.segments[first : first + embedder.batch_size]]
+        vectors.append(embedder.embed(windows))
+        pitches += map(voiced_pitches, windows)
+        done((1 + first / len(found.segments)) / 2)
+    return found.speech, voices_of(found, np.concatenate(vectors), pitches, embedder.acoustics.curve)
 
 
-def voices_of_windows(windows: list[Span], vectors: Floats, speech: Speech, acoustics: VoiceAcoustics) -> Voices:
-    weights = np.array([window.duration / WINDOW_S for window in windows], np.float32)
-    founders = vectors[weights >= min(MIN_FOUNDING_S / WINDOW_S, weights.max())]
-    centres = _voice_centres(founders, acoustics.min_cosine)
-    costs = [acoustics.switch_cost * (PAUSE_SWITCH_SHARE if a.end < b.start else 1) for a, b in pairwise(windows)]
-    labels = in_order_of_appearance(_best_path((vectors * weights[:, None]) @ centres.T, costs))
-    turns, turn_of_window = _turns(windows, labels, speech)
-    return Voices(turns, unit(group_means(vectors * weights[:, None], turn_of_window)))
+def _window(span: Span) -> Span:
+    return Span(max(span.start, span.middle - WINDOW_S / 2), min(span.end, span.middle + WINDOW_S / 2))
 
 
-def _windows(stretch: Span) -> list[Span]:
-    slack_s = stretch.duration - WINDOW_S
-    if slack_s <= 0:
-        return [stretch]
-    starts = np.linspace(stretch.start, stretch.end - WINDOW_S, 1 + math.ceil(slack_s / MAX_HOP_S)).tolist()
-    return [Span(start, start + WINDOW_S) for start in starts]
+def voices_of(found: Segmentation, vectors: Floats, pitches: Sequence[Floats], curve: VoiceCurve) -> Voices:
+    """`vectors` and `pitches` are those of the segments."""
+    seconds = np.array([_window(span).duration for span in found.segments], np.float32)
+    segments = Segments(vectors, seconds, found.links, curve)
+    labels = cluster_voices(segments)
+    joined, means = _joined(found, labels, seconds), segments.members(labels) @ vectors
+    return Voices(
+        tuple(Turn(run.span, f"v{run.voice + 1}", _pitch([pitches[row] for row in run.rows])) for run in joined),
+        unit(np.stack([seconds[run.rows] @ vectors[run.rows] if run.rows else means[run.voice] for run in joined])),
+        np.array([seconds[run.rows].sum() for run in joined], np.float32),
+    )
 
 
-def _voice_centres(vectors: Floats, min_cosine: float) -> Floats:
-    """Two groups' mean vectors multiply to the mean cosine of their windows, so groups cluster as windows do."""
-    labels, count = np.zeros(len(vectors), np.intp), 0
-    for block in np.array_split(np.arange(len(vectors)), math.ceil(len(vectors) / BLOCK_WINDOWS)):
-        labels[block] = count + average_linkage(1 - vectors[block] @ vectors[block].T, 1 - min_cosine)
-        count = labels.max() + 1
-    means = group_means(vectors, labels)
-    labels = average_linkage(1 - means @ means.T, 1 - min_cosine)[labels]
-    centres = unit(group_means(vectors, labels))
-    is_large = np.bincount(labels) * MAX_HOP_S >= MIN_VOICE_S
-    is_distinct = (centres @ centres[is_large].T).max(axis=1, initial=-1) < min_cosine
-    return centres[is_large | is_distinct]
+@dataclass(slots=True)
+class _Run:
+    span: Span
+    voice: int
+    rows: list[int]
+    """Of its segments."""
 
 
-def _best_path(scores: NDArray[np.floating], switch_costs: list[float]) -> Labels:
-    """Viterbi: a column for each row of scores, with the highest total once changes of column are paid for."""
-    totals, choices = scores[0].astype(np.float64), []
-    for row, cost in zip(scores[1:], switch_costs, strict=True):
-        leader = int(totals.argmax())
-        choices.append((leader, totals < totals[leader] - cost))
-        totals = np.maximum(totals, totals[leader] - cost) + row
-    path = [int(totals.argmax())]
-    for leader, switched in reversed(choices):
-        path.append(leader if switched[path[-1]] else path[-1])
-    return np.array(path[::-1])
+def _joined(found: Segmentation, labels: Labels, seconds: Floats) -> list[_Run]:
+    """A voice's turn goes on through pauses and overlaps, until another voice is heard alone."""
+    parts = [_Run(span, int(labels[row]), [row]) for row, span in enumerate(found.segments)]
+    runs: list[_Run] = []
+    going: dict[int, _Run] = {}
+    for part in sorted([*parts, *_overlapping(found, labels, seconds)], key=lambda part: part.span):
+        if (run := going.get(part.voice)) and run.span.gap(part.span) <= MAX_PAUSE_S:
+            run.span, run.rows = Span(run.span.start, part.span.end), run.rows + part.rows
+        else:
+            runs.append(run := part)
+        going = ({} if part.rows else going) | {part.voice: run}
+    return runs
 
 
-def _turns(windows: list[Span], labels: Labels, speech: Speech) -> tuple[tuple[Turn, ...], Labels]:
-    turns: list[Turn] = []
-    turn_of_window = []
-    for index, (window, label) in enumerate(zip(windows, labels, strict=True)):
-        voice, start = f"v{label + 1}", window.start
-        if turns and turns[-1].voice == voice and start - turns[-1].span.end <= MAX_PAUSE_S:
-            start = turns.pop().span.start
-        elif turns and start < turns[-1].span.end:
-            start = speech.quietest(Span(windows[index - 1].middle, window.middle))
-            turns[-1] = Turn(Span(turns[-1].span.start, start), turns[-1].voice)
-        turns.append(Turn(Span(start, window.end), voice))
-        turn_of_window.append(len(turns) - 1)
-    return tuple(turns), np.array(turn_of_window)
+def _overlapping(found: Segmentation, labels: Labels, seconds: Floats) -> Iterator[_Run]:
+    """The two likeliest voices of each overlap."""
+    for row, span in enumerate(found.overlaps):
+        near = found.overlap_speakers[[row]]
+        voices, which = np.unique(labels[near.indices], return_inverse=True)
+        chances = np.bincount(which, seconds[near.indices] * near.data) / np.bincount(which, seconds[near.indices])
+        yield from (_Run(span, int(voices[i]), []) for i in np.argsort(-chances)[:2] if chances[i] >= MIN_OVERLAPPING)
+
+
+def _pitch(pitches: list[Floats]) -> float | None:
+    return round(float(np.median(np.concatenate(pitches))), 1) if sum(map(len, pitches)) >= MIN_PITCHES else None

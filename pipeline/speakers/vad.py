@@ -1,16 +1,17 @@
-"""Finds where there is speech, and how loud the sound is."""
+"""Where there is speech, and how loud the sound is."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...models.voice.vad import STEP_S, SpeechDetector
+from ...models.voice.vad import STEP_S
 from ...records import Floats, Span
 from ...records.geometry import merged
 from ..decoding.sound import Sound
 
-# Silero's own hysteresis: speech starts above the first probability, and goes on until it falls below the second.
+# Speech starts above the first probability, and goes on until it falls below the second.
 ONSET, OFFSET = 0.5, 0.35
 MIN_PAUSE_S = 0.1
 MIN_SPEECH_S = 0.2
@@ -33,21 +34,30 @@ class Speech:
         return (first + 1.5 + int(np.convolve(levels, np.ones(3), "valid").argmin())) * STEP_S
 
 
-def find_speech(sound: Sound, detector: SpeechDetector) -> Speech:
+def blocks_of(sound: Sound) -> list[Span]:
+    """The whole sound, in pieces that are each a whole number of steps long."""
     steps = math.ceil(sound.duration_s / STEP_S)
-    blocks = [
-        Span(first * STEP_S, min(steps, first + _BLOCK_STEPS) * STEP_S) for first in range(0, steps, _BLOCK_STEPS)
-    ]
-    probabilities = detector.probabilities(map(sound.samples, blocks))
+    return [Span(first * STEP_S, min(steps, first + _BLOCK_STEPS) * STEP_S) for first in range(0, steps, _BLOCK_STEPS)]
+
+
+def find_speech(sound: Sound, probabilities: Floats, frame_s: float) -> Speech:
     powers = [
-        np.square(sound.samples(block)).reshape(round(block.duration / STEP_S), -1).mean(axis=1) for block in blocks
+        np.square(sound.samples(block)).reshape(round(block.duration / STEP_S), -1).mean(axis=1)
+        for block in blocks_of(sound)
     ]
-    return Speech(
-        speech_stretches(probabilities, sound.duration_s), np.sqrt(np.concatenate([np.zeros(0, np.float32), *powers]))
-    )
+    levels = np.sqrt(np.concatenate([np.zeros(0, np.float32), *powers]))
+    return Speech(speech_stretches(probabilities, frame_s, sound.duration_s), levels)
 
 
-def speech_stretches(probabilities: Floats, duration_s: float) -> tuple[Span, ...]:
-    runs = np.flatnonzero(np.diff(probabilities >= OFFSET, prepend=False, append=False)).reshape(-1, 2).tolist()
-    spans = [Span(a * STEP_S, min(b * STEP_S, duration_s)) for a, b in runs if probabilities[a:b].max() >= ONSET]
+def speech_stretches(probabilities: Floats, frame_s: float, duration_s: float) -> tuple[Span, ...]:
+    spans = [
+        Span(a * frame_s, min(b * frame_s, duration_s))
+        for a, b in runs(probabilities >= OFFSET)
+        if probabilities[a:b].max() >= ONSET
+    ]
     return tuple(span for span in merged(spans, MIN_PAUSE_S) if span.duration >= MIN_SPEECH_S)
+
+
+def runs(flags: NDArray[np.bool_]) -> list[list[int]]:
+    """The start and the end of each run of true flags."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()

@@ -22,8 +22,7 @@ from ..options import Options
 from ..shots.cameras import SceneWatcher
 from ..shots.detection import ShotFinder
 from ..shots.stills import StillTaker
-from ..speakers.diarization import find_voices
-from ..speakers.vad import find_speech
+from ..speakers.diarization import diarize
 from ..stages import Lane, ShotsStage, VoicesStage
 from .background import Background
 from .stopwatch import Stopwatch
@@ -128,10 +127,7 @@ class _Observer:
         cache, keys, toolkit = self.job.cache, self.job.keys, self.toolkit
         with decoded_sound(media, cache.folder) as sound:
             if not (heard := cache.load(keys["voices"], VoicesStage)):
-                speech = find_speech(sound, toolkit.speech_detector)
-                voices = find_voices(
-                    sound, speech, toolkit.voice_embedder, lambda share: self.done(_VOICES_SHARE * share)
-                )
+                speech, voices = diarize(sound, toolkit, lambda share: self.done(_VOICES_SHARE * share))
                 heard = VoicesStage(media.decoding(sound.duration_s), speech, voices)
                 cache.save(keys["voices"], heard)
             self.clock.lap("voices")

@@ -19,8 +19,7 @@ from castlist.models.store.graphs import GRAPHS
 from castlist.models.voice.spectra import kaldi_filter_bank, power_spectra
 from castlist.pipeline.decoding.media import Media
 from castlist.pipeline.decoding.sound import decoded_sound
-from castlist.pipeline.speakers.diarization import find_voices
-from castlist.pipeline.speakers.vad import find_speech
+from castlist.pipeline.speakers.diarization import diarize
 from castlist.records import ModelError, Span, name_key
 from castlist.records.similarity import distances
 from tests.real_models import store_with, toolkit
@@ -107,7 +106,7 @@ def test_face_vectors_tell_people_apart(model_set):
 def test_ten_readers_are_told_apart(model_set):
     kit, path = toolkit(model_set), shared("data/speech/conversations/synth_ls10.flac")
     with Media(path) as media, decoded_sound(media) as sound:
-        turns = find_voices(sound, find_speech(sound, kit.speech_detector), kit.voice_embedder).turns
+        turns = diarize(sound, kit)[1].turns
     pairs = set()
     for row in map(str.split, path.with_suffix(".rttm").read_text().splitlines()):
         span = Span(float(row[3]), float(row[3]) + float(row[4]))

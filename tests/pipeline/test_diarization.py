@@ -6,98 +6,147 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from castlist.models.asr import WINDOW_S, Heard
+from castlist.models.voice import segmentation as model
 from castlist.models.voice.embedding import CAMPP
-from castlist.models.voice.vad import STEP_S
+from castlist.models.voice.pitch import voiced_pitches
+from castlist.models.voice.vad import STEP_S, SpeechDetector
 from castlist.pipeline.asr.transcription import transcribe
 from castlist.pipeline.asr.windows import cut_pieces, needed_pieces, pack
-from castlist.pipeline.speakers import diarization as voices_module
-from castlist.pipeline.speakers.diarization import find_voices
+from castlist.pipeline.speakers import clustering
+from castlist.pipeline.speakers.diarization import diarize
 from castlist.pipeline.speakers.vad import Speech, speech_stretches
 from castlist.records import Span, Turn, Word
 from castlist.records.geometry import covered_s, merged
 from castlist.records.similarity import unit
+from castlist.records.speech import turns_of_words
 
 RATE = 16000
 
 
 class Script:
-    """Stands for the sound and the voice model: each sample is its own time, and each speaker has a direction."""
+    """Stands for the sound and the models: each sample is its own time, and each speaker has a direction."""
 
     acoustics, batch_size = CAMPP, 4
 
     def __init__(self, *parts):
         self.parts = [(Span(start, end), speaker) for start, end, speaker in parts]
-        levels = np.ones(round(parts[-1][1] / STEP_S) + 9, np.float32)
-        for span, _ in self.parts:
-            levels[round(span.start / STEP_S) :][:2] = 0
+        self.duration_s = max(span.end for span, _ in self.parts) + 0.3
+        levels = np.ones(round(self.duration_s / STEP_S), np.float32)
         self.speech = Speech(tuple(merged(span for span, _ in self.parts)), levels)
         self.random = np.random.default_rng(0)
+        self.segmenter = self.voice_embedder = self
 
     def samples(self, span):
         return np.arange(round(span.start * RATE), round(span.end * RATE)) / RATE
 
+    def talking(self, times):
+        flags = np.zeros((len(times), 192))
+        for span, speaker in self.parts:
+            flags[(times >= span.start) & (times < span.end), speaker] = 1
+        return flags
+
+    def speakers(self, windows):
+        found = []
+        for times in windows:
+            flags = self.talking(times[0] + model.LEAD_S + (np.arange(model.WINDOW_FRAMES) + 0.5) * model.FRAME_S)
+            found.append(flags[:, self.random.permutation(np.argsort(-flags.sum(axis=0))[:3])])
+        counts = np.sum(found, axis=2, keepdims=True)
+        return model.LocalSpeakers(found * (counts == 1), found * (counts > 1))
+
     def embed(self, windows):
-        vectors = self.random.normal(0, 0.06, (len(windows), 192)).astype(np.float32)
-        for vector, times in zip(vectors, windows, strict=True):
-            window = Span(times[0], times[-1])
-            for span, speaker in self.parts:
-                vector[speaker] += window.overlap(span) / window.duration
-        return unit(vectors)
+        noise = self.random.normal(0, 0.06, (len(windows), 192))
+        return unit(noise + [self.talking(times[::160]).mean(axis=0) for times in windows]).astype(np.float32)
+
+    def voices(self):
+        return diarize(self, self)[1]
 
     def turns(self):
-        return find_voices(self, self.speech, self).turns
+        return [(round(turn.span.start, 1), round(turn.span.end, 1), turn.voice) for turn in self.voices().turns]
 
 
 def test_speech_starts_high_and_lasts_through_a_dip():
     probabilities = np.array(
         [0.4] * 20 + [0] * 10 + [0.9] * 10 + [0.4] * 10 + [0] * 2 + [0.9] * 8 + [0] * 9 + [0.9] * 2
     )
-    assert speech_stretches(probabilities, 99) == (Span(30 * STEP_S, 60 * STEP_S),)
+    assert speech_stretches(probabilities, STEP_S, 99) == (Span(30 * STEP_S, 60 * STEP_S),)
 
 
-def test_the_number_of_speakers_is_found():
-    turns = Script(*((5 * index, 5 * index + 4.5, index % 7) for index in range(21))).turns()
-    assert [turn.voice for turn in turns] == [f"v{index % 7 + 1}" for index in range(21)]
+@pytest.mark.parametrize("has_segmenter", [True, False])
+def test_the_number_of_speakers_is_found(has_segmenter):
+    script = Script(*((6 * index, 6 * index + 5.5, index % 7) for index in range(21)))
+    if not has_segmenter:
+        script.segmenter = SpeechDetector(lambda frames, *state: (script.talking(frames[:, 300]).sum(axis=1), *state))
+    assert [voice for *_, voice in script.turns()] == [f"v{index % 7 + 1}" for index in range(21)]
 
 
-def test_a_change_without_a_pause_is_placed_at_the_quietest_moment():
-    first, second = Script((0, 6.3, 0), (6.3, 12, 1)).turns()
-    assert first.span.end == second.span.start == pytest.approx(6.3, abs=0.1)
+def test_a_change_without_a_pause_is_found_to_the_frame():
+    assert Script((0, 6.3, 0), (6.3, 12, 1)).turns() == [(0, 6.3, "v1"), (6.3, 12, "v2")]
 
 
 def test_a_short_pause_stays_in_the_turn_and_a_long_one_ends_it():
-    assert [turn.span for turn in Script((0, 4, 0), (5, 9, 0), (12, 15, 0)).turns()] == [Span(0, 9), Span(12, 15)]
+    assert Script((0, 4, 0), (5, 9, 0), (12, 15, 0)).turns() == [(0, 9, "v1"), (12, 15, "v1")]
+
+
+def test_half_a_second_from_another_speaker_is_a_turn():
+    turns = Script((0, 5, 1), (5.2, 9, 0), (9.1, 9.6, 1), (9.7, 14, 0)).turns()
+    assert turns == [(0, 5, "v1"), (5.2, 9, "v2"), (9.1, 9.6, "v1"), (9.7, 14, "v2")]
+
+
+def test_overlapped_speech_counts_for_both_and_enters_neither_vector():
+    script = Script((0, 6, 0), (4, 14, 1), (9, 10, 0))
+    assert script.turns() == [(0, 6, "v1"), (4, 14, "v2"), (9, 10, "v1")]
+    voices = script.voices()
+    assert abs(voices.vectors[0, 1]) < 0.12 and abs(voices.vectors[1, 0]) < 0.12
+    assert voices.seconds[2] == 0
+    likeness = voices.embeddings("CAM++ @0").probabilities()
+    assert likeness[0, 1] < 0.01 and likeness[0, 2] == likeness[1, 2] == 0.5
+
+
+def test_silence_has_no_turns():
+    assert Script((3, 3, 0)).turns() == []
 
 
 def test_a_voice_is_one_across_the_blocks_of_a_long_programme(monkeypatch):
-    monkeypatch.setattr(voices_module, "BLOCK_WINDOWS", 12)
+    monkeypatch.setattr(clustering, "BLOCK_SEGMENTS", 12)
     turns = Script(*((8 * index, 8 * index + 7, index % 3) for index in range(12))).turns()
-    assert [turn.voice for turn in turns] == ["v1", "v2", "v3"] * 4
+    assert [voice for *_, voice in turns] == ["v1", "v2", "v3"] * 4
+
+
+@pytest.mark.parametrize("pitch_hz", [85, 120, 210, 290])
+def test_pitch_is_found_without_its_fundamental_as_on_a_telephone(pitch_hz):
+    harmonics = np.arange(300 // pitch_hz + 1, 3400 // pitch_hz)[:, None]
+    noise = np.random.default_rng(0).normal(0, 0.02, RATE)
+    wave = (np.sin(2 * np.pi * pitch_hz * harmonics * np.arange(RATE) / RATE) / harmonics).sum(axis=0) + noise
+    assert np.median(voiced_pitches(wave)) == pytest.approx(pitch_hz, rel=0.03)
+    assert len(voiced_pitches(noise)) == len(voiced_pitches(np.zeros(RATE))) == 0
 
 
 timelines = st.lists(
-    st.tuples(st.sampled_from([0, 0.15, 0.6, 3]), st.floats(0.25, 70), st.integers(0, 3)), min_size=1, max_size=8
+    st.tuples(st.sampled_from([-2, -0.2, 0, 0.15, 0.6, 3]), st.floats(0.25, 70), st.integers(0, 3)),
+    min_size=1,
+    max_size=8,
 )
 
 
 def script_of(timeline):
     parts, end = [], 0.0
     for pause, length, speaker in timeline:
-        parts.append((end + pause, end := end + pause + length, speaker))
+        parts.append((start := max(0, end + pause), end := start + length, speaker))
     return Script(*parts)
 
 
 @settings(derandomize=True, max_examples=25, deadline=None)
 @given(timelines)
-def test_all_speech_is_in_one_turn_and_one_window(timeline):
+def test_all_speech_is_in_a_turn_and_in_one_window(timeline):
     script = script_of(timeline)
-    turns = script.turns()
+    speech, voices = diarize(script, script)
+    turns = voices.turns
     assert all(turn.span.duration > 0 for turn in turns)
-    assert all(earlier.span.end <= later.span.start for earlier, later in pairwise(turns))
-    pieces = cut_pieces(turns, script.speech)
+    assert all(earlier.span.start <= later.span.start for earlier, later in pairwise(turns))
+    pieces = cut_pieces(turns, speech)
     assert all(earlier.span.end <= later.span.start + 1e-9 for earlier, later in pairwise(pieces))
     spans = [piece.span for piece in pieces]
-    assert covered_s([*spans, *script.speech.stretches]) == pytest.approx(covered_s(spans))
+    assert covered_s([*spans, *speech.stretches]) == pytest.approx(covered_s(spans))
     windows = pack(pieces)
     assert [piece for window in windows for piece in window] == pieces
     assert all(sum(piece.span.duration for piece in window) <= WINDOW_S for window in windows)
@@ -148,3 +197,11 @@ def test_words_come_back_in_order_at_their_times_even_if_skipped_at_first(skips)
     assert [float(word.text) for word in transcript.words] == expected
     assert [word.span.middle for word in transcript.words] == pytest.approx(expected, abs=0.03)
     assert transcript.language == "fr"
+
+
+def test_where_turns_overlap_each_word_is_heard_once_and_keeps_its_turn():
+    script = Script((1, 9, 0), (3, 4, 1), (8, 15, 1))
+    turns = [Turn(span, f"v{speaker}") for span, speaker in script.parts]
+    words = transcribe(script, script.speech, turns, Clockwork()).words
+    assert [float(word.text) for word in words] == list(np.arange(1.25, 15, 0.5))
+    assert turns_of_words(words, [turn.span for turn in turns]) == [0] * 14 + [2] * 14

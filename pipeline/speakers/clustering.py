@@ -1,0 +1,93 @@
+"""Groups segments by voice, on the evidence of their vectors and of their links with segments nearby."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from ...records import Floats
+from ...records.similarity import VoiceCurve, unit
+from ..clustering import Labels, in_order_of_appearance
+
+BLOCK_SEGMENTS = 1000  # clustered at once, which keeps time and memory in proportion on long programmes
+SURE_LOG_ODDS = 2.0  # doubtful merges wait until every block has been heard
+ROUNDS = 2
+LINK_DOUBT = 0.5  # links between this many square seconds of speech count half
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Segments:
+    vectors: Floats
+    seconds: Floats
+    """Of the speech behind each vector."""
+    links: sparse.csr_array
+    curve: VoiceCurve
+
+    def __getitem__(self, rows: slice) -> "Segments":
+        return Segments(self.vectors[rows], self.seconds[rows], self.links[rows, rows], self.curve)
+
+    def members(self, labels: Labels) -> sparse.csr_array:
+        """The seconds that each group has of each segment."""
+        return sparse.csr_array((self.seconds, (labels, np.arange(len(labels)))))
+
+
+def cluster_voices(segments: Segments) -> Labels:
+    labels, count = np.zeros(len(segments.seconds), np.intp), 0
+    for rows in _blocks(segments):
+        labels[rows] = count + _merged(segments[rows], np.arange(len(labels[rows])), SURE_LOG_ODDS)
+        count = labels.max() + 1
+    for _ in range(ROUNDS):
+        labels = _merged(segments, _reassigned(segments, labels), 0.0)
+    return labels
+
+
+def _blocks(segments: Segments) -> list[slice]:
+    return [slice(first, first + BLOCK_SEGMENTS) for first in range(0, len(segments.seconds), BLOCK_SEGMENTS)]
+
+
+def _merged(segments: Segments, labels: Labels, min_log_odds: float) -> Labels:
+    """Joins the likeliest two groups for as long as they are likely enough."""
+    members = segments.members(labels)
+    sums, seconds = members @ segments.vectors, members.sum(axis=1)
+    linked, weights = ((members @ each @ members.T).toarray() for each in (segments.links, segments.links != 0))
+    centres = unit(sums)
+
+    def log_odds(rows: slice) -> Floats:
+        alike = segments.curve.log_odds(centres[rows] @ centres.T, seconds[rows, None], seconds)
+        return alike + linked[rows] / (weights[rows] + LINK_DOUBT)
+
+    scores = log_odds(slice(None))
+    np.fill_diagonal(scores, -np.inf)
+    parents, best = np.arange(len(sums)), scores.max(axis=1)
+    while best[kept := best.argmax()] > min_log_odds:
+        gone = scores[kept].argmax()
+        stale = np.isfinite(best) & (np.maximum(scores[:, kept], scores[:, gone]) >= best)
+        for each in (sums, seconds, linked, linked.T, weights, weights.T):
+            each[kept] += each[gone]
+        centres[kept] = unit(sums[kept])
+        parents[parents == gone] = kept
+        row = np.where(np.isfinite(scores[kept]), log_odds(slice(kept, kept + 1))[0], -np.inf)
+        scores[kept] = scores[:, kept] = row
+        scores[gone] = scores[:, gone] = -np.inf
+        best = np.maximum(best, row)
+        stale[gone] = True
+        best[stale] = scores[stale].max(axis=1)
+    return in_order_of_appearance(parents[labels])
+
+
+def _reassigned(segments: Segments, labels: Labels) -> Labels:
+    """Moves each segment of a larger group to the one that fits it best, which undoes a bad early merge."""
+    members = segments.members(labels)
+    sums, seconds = members @ segments.vectors, members.sum(axis=1)
+    linked, weights = (each @ members.T for each in (segments.links, segments.links != 0))
+    is_lone, moved = np.bincount(labels) == 1, labels.copy()
+    for rows in _blocks(segments):
+        block, own = segments[rows], labels[rows]
+        scores = block.curve.log_odds(block.vectors @ unit(sums).T, block.seconds[:, None], seconds)
+        rest = unit(sums[own] - block.vectors * block.seconds[:, None])
+        scores[np.arange(len(own)), own] = block.curve.log_odds(
+            (block.vectors * rest).sum(axis=1), block.seconds, (seconds[own] - block.seconds).clip(0)
+        )
+        scores += linked[rows].toarray() / (weights[rows].toarray() + LINK_DOUBT)
+        moved[rows] = np.where(is_lone[own], own, np.where(is_lone, -np.inf, scores).argmax(axis=1))
+    return in_order_of_appearance(moved)
