@@ -29,3 +29,5 @@ class Caption:
     box: Box | None = None
     confidence: float = 1.0
     """The probability that this is a name caption, rightly read."""
+    labels_speech: bool = False
+    """Whether it stands before words in a subtitle. It then names whoever says them, seen or not."""

@@ -85,6 +85,8 @@ class _Placer:
 
     def _at(self, caption: Caption, time: float, seen: list[int], heard: list[int]) -> tuple[dict[int, float], float]:
         """The share of each face on screen, and of the voice."""
+        if caption.labels_speech:
+            return {}, float(bool(heard))
         if not seen:
             return {}, FOR_UNSEEN_VOICE if self.cues.faces else 1.0
         boxes = {i: box for i in seen if (box := self.cues.tracks[i].box)}

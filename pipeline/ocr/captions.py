@@ -2,13 +2,13 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
 from scipy.special import expit
 
-from ...models.ocr.caption_model import CaptionModel
+from ...models.ocr.caption_model import CaptionModel, LineSense
 from ...records import Caption, FaceTrack, Shot, Span, name_key
 from ...records.captions import TextLine
 from ...records.geometry import SpanIndex
@@ -17,6 +17,7 @@ from .layout import Line, column, shown_with
 from .name_parts import split_line
 from .split_names import rejoin_names
 from .still_lines import MAX_GAP_S
+from .subtitles import Cue, find_subtitles, speaker_labels
 from .titles import find_title
 
 MIN_CONFIDENCE = 0.5
@@ -38,10 +39,13 @@ def find_captions(
     model: CaptionModel,
 ) -> tuple[Caption, ...]:
     """The captions that introduce a person, in time order."""
-    settings = name_settings(lines, shots, tracks, duration_s, model)
+    sense = cache(model.sense)
+    read = [Line(line, sense(line.text)) for line in lines if name_key(line.text)]
+    subtitles = find_subtitles(read)
+    settings = name_settings(read, subtitles, shots, tracks, duration_s, sense)
     odds = {setting.line: caption_odds(setting) for setting in settings}
     cuts = [shot.span.start for shot in shots[1:]]
-    captions = []
+    captions = [label for cues in subtitles for label in speaker_labels(cues, sense)]
     for setting in settings:
         line, parts = setting.line, setting.parts
         confidence = float(expit(odds[line])) * _share_among_rivals(setting, odds) * line.seen.confidence
@@ -54,17 +58,18 @@ def find_captions(
 
 
 def name_settings(
-    lines: Sequence[TextLine],
+    lines: Sequence[Line],
+    subtitles: Sequence[Sequence[Cue]],
     shots: Sequence[Shot],
     tracks: Sequence[FaceTrack],
     duration_s: float,
-    model: CaptionModel,
+    sense: Callable[[str], LineSense],
 ) -> list[Setting]:
     """Every line that may be a name, with its surroundings."""
-    sense = cache(model.sense)
     shortest_s = min(_MIN_DURATION_S, duration_s / 2)
-    lasting = [line for line in lines if line.span.duration >= shortest_s and name_key(line.text)]
-    known = rejoin_names([Line(line, sense(line.text)) for line in lasting], model)
+    talk = {line for cues in subtitles for cue in cues for line in cue}
+    lasting = [line for line in lines if line.span.duration >= shortest_s]
+    known = [*rejoin_names([line for line in lasting if line not in talk], sense), *filter(talk.__contains__, lasting)]
     line_index, track_index, shot_index = (SpanIndex([x.span for x in xs]) for xs in (known, tracks, shots))
     settings = []
     for line in known:
@@ -76,7 +81,7 @@ def name_settings(
         during = [shots[i].span for i in shot_index.overlapping(line.span)]
         cuts, parts_s = max(0, len(during) - 1), [(shot.overlap(line.span), shot.duration) for shot in during]
         fills_shots = len(shots) > 1 and all(min(part, whole - part) <= 2 * _SNAP_S for part, whole in parts_s)
-        settings.append(Setting(line, parts, others, title, faces, cuts, fills_shots, sense))
+        settings.append(Setting(line, parts, others, title, faces, cuts, fills_shots, line in talk, sense))
     return settings
 
 

@@ -23,6 +23,8 @@ _LONG_S = 30.0
 _MIN_CLEAR_READING = 0.75
 """Overlays are read at 0.9 and more, signs in the scenery seldom above this."""
 _NOT_IN_NAMES = re.compile(r"[@#%$=]|\d.*\d|[2-46-9]|\.(?:com|org|net|gov|fr)\b", re.I)
+_PHRASE_WITHOUT_SPACES = re.compile(r"[\u3040-\u309f\u4e00-\u9fff]{6}")
+"""The model counts words by spaces, and a Chinese or Japanese name has fewer characters in a row than this."""
 _LINKS = ("of", "to", "for", "on", "against", "and", "de", "à", "pour", "contre", "sur", "et")
 _QUOTATION_MARKS = "\"“”«„'‘"
 
@@ -42,6 +44,7 @@ class Setting:
     """How many cuts it stays through."""
     fills_shots: bool
     """Whether it comes and goes with the picture, never within a shot."""
+    in_subtitles: bool
     sense: Callable[[str], LineSense]
     """The model, for lines read together."""
 
@@ -64,14 +67,16 @@ def reasons(setting: Setting) -> dict[str, float]:
         "page": -7.0 * _is_on_page(setting),
         "headline": -7.0 * _is_in_headline(setting) * setting.untitled,
         "topic": -2.0 * _heads_story(setting) * setting.untitled,
+        "subtitle": -9.0 * setting.in_subtitles * setting.untitled,
         "logo": -7.0 * _is_logo(setting),
-        "cut off": -5.0 * (setting.line.box.left < 0.002 or setting.line.box.right > 0.998) * setting.untitled,
+        "cut off": -5.0 * _is_cut_off(setting) * setting.untitled,
         "top": -3.0 * (setting.line.box.bottom < 0.2) * setting.untitled,
         "backdrop": -6.0 * _is_backdrop(setting) * setting.untitled,
         "nobody": -(1.0 + 2.0 * setting.untitled) * (setting.faces == []),
         "blurred": -5.0 * (setting.line.seen.confidence < _MIN_CLEAR_READING),
         "overwritten": -9.0 * _is_overwritten(setting),
         "address": -9.0 * bool(_NOT_IN_NAMES.search(setting.parts.written.split("(")[0])),
+        "too long": -9.0 * bool(_PHRASE_WITHOUT_SPACES.search(setting.parts.name)),
         "one word": -9.0 * _is_half_a_name(setting),
     }
     return {reason: odds for reason, odds in weighed.items() if odds}
@@ -169,6 +174,13 @@ def _is_half_a_name(setting: Setting) -> bool:
     """One word names someone only as a first name by itself, with a title and a face: `Samia`, then `Infirmière`."""
     first_name = setting.faces and setting.title.score > 0.8 and setting.line.sense.name_words.start == 0
     return " " not in setting.parts.name and not first_name
+
+
+def _is_cut_off(setting: Setting) -> bool:
+    """Text at the picture's edge may be the end of something longer, unless it is one of a video call's name tags."""
+    line = setting.line
+    tags = (other for other in setting.others if other.sense.name > 0.9 and other.same_size_as(line))
+    return (line.box.left < 0.002 or line.box.right > 0.998) and not any(map(line.in_step_with, tags))
 
 
 def _is_backdrop(setting: Setting) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz, process
 
 from ...models.ocr.caption_model import LineSense
-from ...records.names.affixes import HONORIFICS
+from ...records.names.affixes import GENERATIONS, HONORIFICS
 from ...records.names.keys import bare_name, is_tag, name_key, tidy_name
 
 _PUNCTUATION = " ,;:|/•·●■►▶>*★–—-"
@@ -49,7 +49,7 @@ class NameParts:
 
 def split_line(sense: LineSense) -> NameParts:
     words, start, stop = sense.words, sense.name_words.start, sense.name_words.stop
-    name = bare_name(" ".join(map(_letters_only, words[start:stop])))
+    name = bare_name(" ".join(map(_letters_only, _given_name_first(words[start:stop]))))
     while start and name_key(words[start - 1]) in HONORIFICS:
         start -= 1
     while stop < len(words) and is_tag(words[stop]):
@@ -61,6 +61,13 @@ def split_line(sense: LineSense) -> NameParts:
     after = " ".join(words[stop + (stop < len(words) and words[stop] in _BARS) :])
     written = " ".join(words[start:stop])
     return NameParts(tidy_name(name), *(part.strip(_PUNCTUATION) for part in (written, before, after)))
+
+
+def _given_name_first(words: tuple[str, ...]) -> tuple[str, ...]:
+    """A directory writes `Varga, Ilse`."""
+    comma = next((i for i, word in enumerate(words[:-1], 1) if word.endswith(",")), 0)
+    is_suffix = comma and (name_key(words[comma]) in GENERATIONS or is_tag(words[comma]))
+    return words if is_suffix else words[comma:] + words[:comma]
 
 
 def _letters_only(word: str) -> str:

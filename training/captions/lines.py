@@ -73,7 +73,7 @@ class LineMaker:
             before = f"{self._title()}{rng.choice(['', ',', ' |', ' -', ':'])}"
         else:
             before = rng.choice(patterns.HONORIFICS[language]) if rng.random() < 0.15 else ""
-            after = self._fill(patterns.TAGS[language]) if rng.random() < 0.1 else ""
+            after = self._fill(patterns.TAGS[language]) if rng.random() < 0.14 else ""
             if rng.random() < 0.3:
                 after += f"{rng.choice(['', '', '', ',', ',', ' |', ' |', ' -', ' /', ' I', ' •'])} {self._title()}"
             elif rng.random() < 0.03:
@@ -132,6 +132,7 @@ class LineMaker:
             f"{first}. {family}": 2,
             f"{first} {family}": 0.5,
             f"{family} {given}": 2,
+            f"{family}, {given}": 1.5,
             f"{rng.choice(patterns.SHORT_SURNAMES)} {given[:3]}{rng.choice(['', '-'])}{second_given[-3:].lower()}": 1,
             f"{first}.{second}. {family}": 1,
             f"{first}{second} {family}": 1,
@@ -205,6 +206,8 @@ class LineMaker:
                 return self._fill(patterns.BODIES.get(self._language, patterns.BODIES["en"]))
             case "letters":
                 return "".join(self._rng.choices(string.ascii_uppercase, k=self._rng.randint(2, 4)))
+            case "digits":
+                return str(self._rng.randrange(1, 100))
             case "word" | "Word":
                 words = self._material.words[self._language]
                 word = words[int(len(words) * self._rng.random() ** 3)]

@@ -20,8 +20,12 @@ INTRODUCTIONS = {
 SHORT_SURNAMES = _each("Kim; Lee; Park; Choi; Jung; Moon; Ban; Li; Wang; Zhang; Chen; Liu; Yang; Wu; Hu; Lim; Tan; Ho")
 """East Asian family names, which come first."""
 TAGS = {
-    "en": _each("(D); (R); (I); (R-TX); (D-NY); (D) {place}; (Ret.); MP; , MD; , Ph.D.; , RN; OBE; R-Ohio; {letters}"),
-    "fr": _each("(PS); (LR); (UMP); (RN); (EELV); (LFI); , 42 ans; {letters}"),
+    "en": _each(
+        """(D); (R); (I); (R-TX); (D-NY); (D) {place}; (Ret.); MP; , MD; , Ph.D.; , RN; OBE; R-Ohio; {letters}
+        ({letters}); ({Word}); (he/him); (they/them); , {letters}; , {letters}/{letters}; , {letters}-{Word}
+        , {Word}/{Word}; , {letters}{digits}; , {letters}{digits}/{Word}; , Ward {digits}; , District {digits}"""
+    ),
+    "fr": _each("(PS); (LR); (UMP); (RN); (EELV); (LFI); , 42 ans; {letters}; , {letters}; , {letters}/{letters}"),
 }
 TITLES = {
     "en": _each(
