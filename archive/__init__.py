@@ -1,6 +1,6 @@
-"""The output folder: results, tables and saved stages."""
+"""The output folder: results, tables and saved stages; corrections, galleries, search and totals."""
 
-from .publishing import publish
 from .results import Results, load
+from .update import publish
 
 __all__ = ["Results", "load", "publish"]

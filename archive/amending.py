@@ -6,44 +6,72 @@ from pathlib import Path
 
 from rapidfuzz import process
 
-from ..formats.result_file import no_results, read_result, result_stamps
+from ..formats.corrections import read_corrections
+from ..formats.result_file import no_results, result_stamps
+from ..formats.text import Place
+from ..fusion.revision import Draft, apply_corrections, key_of_name
+from ..fusion.revision.pointing import face_at, turn_at
 from ..records import InputError
 from ..records.corrections import NOBODY, Correction, recording_mark
-from .conclusions import VideoFiles
+from ..records.files import AnyPath
 from .corrections import Corrections, load_corrections, name_keys_in, save_corrections
-from .folder import locked
-from .revising import Draft, apply_corrections
-from .revising.draft import key_of_name
-from .revising.pointing import face_at, turn_at
+from .edits import protect_edits
+from .folder import VideoFiles, locked
+from .forgetting.forgotten import Forgotten
 from .searching import unknown_name, videos_with
-from .settling import Settled, settle
+from .update import Update, update
 
 Refusal = Callable[[int, str], InputError]
 """Makes the error for the correction at a position, from its cause."""
 
 
-def correct(out: Path, corrections: Sequence[Correction] = (), refusal: Refusal | None = None) -> Settled:
-    """Add corrections, and apply all of the folder's. If any of the new ones points at nothing, none is added."""
-    refuse = refusal or (lambda _, cause: InputError(cause))
+def correct(out: AnyPath, corrections: Sequence[Correction] = ()) -> Update:
+    """Add corrections, and apply all of the folder's. If any of the new ones points at nothing, none is added.
+
+    One that the folder already has moves to the end, so that it outranks those since.
+    """
+    return _add(Path(out), corrections, _plain_refusal, is_repeatable=True)
+
+
+def correct_from(out: Path, file: Path) -> Update:
+    """Add a file's corrections. Those that the folder has already stay in place, so an old file undoes nothing."""
+    rows = read_corrections(file)
+    return _add(out, list(rows.values()), lambda i, cause: Place(file, list(rows)[i]).error(cause), is_repeatable=False)
+
+
+def _plain_refusal(_: int, cause: str) -> InputError:
+    return InputError(cause)
+
+
+def _add(out: Path, corrections: Sequence[Correction], refuse: Refusal, *, is_repeatable: bool) -> Update:
     if not (videos := result_stamps(out)):
         raise no_results(out)
+    protect_edits(out)
     with locked(out):
         if corrections:
-            earlier = list(load_corrections(out).values())
-            new = _located(out, corrections, videos, refuse)
+            earlier = list(Corrections(load_corrections(out), videos).by_line.values())
+            new = dict(enumerate(_located(out, corrections, videos, refuse)))
+            if is_repeatable:
+                kept = [correction for correction in earlier if correction not in new.values()]
+                notes = {correction: correction for correction in earlier}
+                new = {position: c if c.note else notes.get(c, c) for position, c in new.items()}
+            else:
+                kept, had = earlier, set(earlier)
+                new = {i: c for i, c in new.items() if had.isdisjoint((c, replace(c, recording="")))}
             _check_names(out, new, earlier, refuse)
-            combined = [*(correction for correction in earlier if correction not in new), *new]
+            combined = [*kept, *new.values()]
             _check_times(out, new, Corrections(dict(enumerate(combined)), videos), refuse)
-            save_corrections(out, combined)
-        return settle(out)
+            if new:
+                save_corrections(out, combined)
+        return update(out)
 
 
 def everywhere(out: Path, correction: Correction) -> list[Correction]:
     """The correction, and the same for whoever else has the name that its person has now."""
     if correction.at_s is None:
         return [replace(correction, video="")]
-    (located,) = _located(out, [correction], result_stamps(out), lambda _, cause: InputError(cause))
-    draft = Draft(read_result(VideoFiles(out, located.video).result_file))
+    (located,) = _located(out, [correction], result_stamps(out), _plain_refusal)
+    draft = Draft(VideoFiles(out, located.video).result())
     by_face = bool(correction.face) or correction.x is not None
     part = face_at(draft, correction.at_s, correction.x) if by_face else turn_at(draft, correction.at_s)
     was, name = draft.people[draft.parts[part].person].name, correction.face or correction.speaker
@@ -65,16 +93,18 @@ def _located(
                 position, f"there is no video {correction.video!r} in {out}; the nearest id is {near and near[0]!r}"
             )
         if correction.at_s is not None and correction.video not in marks:
-            recording = read_result(VideoFiles(out, correction.video).result_file).recording
+            recording = VideoFiles(out, correction.video).result().recording
             marks[correction.video] = recording_mark(recording.fingerprint if recording else "")
     return [
         c if c.at_s is None else replace(c, recording=c.recording or marks[c.video]) for c in located.by_line.values()
     ]
 
 
-def _check_names(out: Path, new: Sequence[Correction], earlier: Sequence[Correction], refuse: Refusal) -> None:
-    given = {NOBODY}
-    for position, c in enumerate(new):
+def _check_names(out: Path, new: dict[int, Correction], earlier: Sequence[Correction], refuse: Refusal) -> None:
+    given, forgotten = {NOBODY}, Forgotten(out)
+    for position, c in new.items():
+        if any(map(forgotten.includes, filter(None, (c.speaker, c.face, c.name)))):
+            raise refuse(position, f"this name was removed from {out} by `castlist forget`")
         if c.was and c not in earlier and key_of_name(c.was) not in given:
             if not (videos := videos_with(out, c.was)):
                 raise refuse(position, unknown_name(out, c.was))
@@ -83,11 +113,11 @@ def _check_names(out: Path, new: Sequence[Correction], earlier: Sequence[Correct
         given |= {key_of_name(name) for name in (c.speaker, c.face, c.name)}
 
 
-def _check_times(out: Path, new: Sequence[Correction], combined: Corrections, refuse: Refusal) -> None:
-    for video in dict.fromkeys(correction.video for correction in new if correction.at_s is not None):
+def _check_times(out: Path, new: dict[int, Correction], combined: Corrections, refuse: Refusal) -> None:
+    for video in dict.fromkeys(correction.video for correction in new.values() if correction.at_s is not None):
         files = VideoFiles(out, video)
-        own = files.own_result(read_result(files.result_file))
-        missed = apply_corrections(Draft(own), files.traits(own), combined.concerning(video, name_keys_in(own)))
-        for position, correction in enumerate(new):
+        own = files.own_result(files.result())
+        missed = apply_corrections(Draft(own), files.biometrics(own), combined.concerning(video, name_keys_in(own)))
+        for position, correction in new.items():
             if correction in missed:
                 raise refuse(position, missed[correction])

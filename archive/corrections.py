@@ -1,41 +1,62 @@
-"""An output folder's `corrections.csv`."""
+"""An output folder's `corrections.csv`, and its earlier versions."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..formats.corrections import corrections_text, read_corrections
+from ..formats.corrections import corrections_file, read_corrections
 from ..formats.result_file import find_results, read_result
 from ..formats.video_ids import match_videos
-from ..records import Result, Role
+from ..fusion.revision import Draft, apply_corrections, key_of_name
+from ..records import InputError, Result, Role
 from ..records.corrections import Correction
-from ..records.files import write_whole
-from .conclusions import VideoFiles
-from .folder import PRIVATE
-from .revising import Draft, apply_corrections
-from .revising.draft import key_of_name
-from .stages import key_of
+from ..records.files import key_of, write_whole
+from .folder import Folder, VideoFiles
 
-CORRECTIONS_FILE = "corrections.csv"
+log = logging.getLogger(__name__)
 
 
 def load_corrections(out: Path) -> dict[int, Correction]:
     """By line number."""
-    return read_corrections(out / CORRECTIONS_FILE) if (out / CORRECTIONS_FILE).exists() else {}
+    file = Folder(out).corrections
+    return read_corrections(file) if file.exists() else {}
 
 
-def save_corrections(out: Path, corrections: Iterable[Correction]) -> None:
+def save_corrections(out: Path, corrections: Sequence[Correction]) -> None:
     """Call it with the folder locked. A file in a form of the user's own is first copied, since that form is lost."""
-    file = out / CORRECTIONS_FILE
-    if file.exists() and (old := file.read_bytes()) != _encoded(load_corrections(out).values()):
-        write_whole(out / PRIVATE / "earlier-corrections" / f"{key_of(old)}.csv", old)
-    write_whole(file, _encoded(corrections))
+    folder = Folder(out)
+    keep_history(out)
+    earlier = corrections_file(list(load_corrections(out).values()))
+    if folder.corrections.exists() and (old := folder.corrections.read_bytes()) != earlier:
+        _keep(folder, old)
+    write_whole(folder.corrections, new := corrections_file(corrections))
+    write_whole(folder.applied_corrections, new, closed=True)
 
 
-def _encoded(corrections: Iterable[Correction]) -> bytes:
-    """Excel reads accents rightly only after a byte-order mark."""
-    return corrections_text(corrections).encode("utf-8-sig")
+def keep_history(out: Path) -> None:
+    """Call it with the folder locked. Where the file has lost rows since the last time, that version is kept."""
+    folder = Folder(out)
+    now = folder.corrections.read_bytes() if folder.corrections.exists() else b""
+    before = folder.applied_corrections.read_bytes() if folder.applied_corrections.exists() else b""
+    if now == before:
+        return
+    lost, present = set(), set(load_corrections(out).values())
+    with suppress(InputError):
+        lost = set(read_corrections(folder.applied_corrections).values()) - present
+    if lost:
+        log.warning(
+            "%s has lost %d of its rows. To have them back: castlist correct %s --from %s",
+            *(folder.corrections, len(lost), out, _keep(folder, before)),
+        )
+    write_whole(folder.applied_corrections, now, closed=True)
+
+
+def _keep(folder: Folder, content: bytes) -> Path:
+    write_whole(copy := folder.earlier_corrections / f"{key_of(content)}.csv", content, closed=True)
+    return copy
 
 
 class Corrections:
@@ -85,7 +106,9 @@ def corrected_roles(out: Path) -> dict[str, dict[int, Role]]:
     for video in files if "" in with_roles else sorted(files.keys() & with_roles):
         own = VideoFiles(out, video).own_result(read_result(files[video]))
         draft = Draft(own)
-        apply_corrections(draft, VideoFiles(out, video).traits(own), corrections.concerning(video, name_keys_in(own)))
+        apply_corrections(
+            draft, VideoFiles(out, video).biometrics(own), corrections.concerning(video, name_keys_in(own))
+        )
         if draft.set_roles:
             roles[video] = draft.set_roles
     return roles

@@ -7,8 +7,7 @@ import msgspec
 
 from ..records import Recording
 from ..records.files import write_whole
-from .folder import PRIVATE
-from .stages import key_of
+from .folder import Folder, VideoFiles
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,20 +24,16 @@ class Provenance:
 
 
 def save_provenance(out: Path, provenance: Provenance) -> None:
-    write_whole(_file(out, provenance.video), msgspec.json.encode(provenance))
+    write_whole(VideoFiles(out, provenance.video).provenance, msgspec.json.encode(provenance), closed=True)
 
 
 def load_provenance(out: Path, video: str) -> Provenance | None:
-    return _read(_file(out, video))
+    return _read(VideoFiles(out, video).provenance)
 
 
 def all_provenances(out: Path) -> list[Provenance]:
-    found = filter(None, map(_read, (out / PRIVATE / "provenance").glob("[!.]*.json")))
+    found = filter(None, map(_read, Folder(out).provenances.glob("[!.]*.json")))
     return sorted(found, key=lambda provenance: provenance.video)
-
-
-def _file(out: Path, video: str) -> Path:
-    return out / PRIVATE / "provenance" / f"{key_of(video)}.json"
 
 
 def _read(path: Path) -> Provenance | None:

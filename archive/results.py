@@ -1,13 +1,13 @@
 """The results of an output folder, as records and as pandas tables."""
 
 from collections.abc import Iterator, Mapping
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..formats.result_file import find_results, no_results, read_result
 from ..records import Result
-from .tables import PEOPLE, SHOTS, TURNS, Table
+from ..records.files import AnyPath
+from .index.tables import PEOPLE, SHOTS, TURNS, Table
 
 if TYPE_CHECKING:
     import pandas
@@ -57,7 +57,7 @@ class Results(Mapping[str, Result]):
         )
 
 
-def load(out: str | PathLike[str]) -> Results:
+def load(out: AnyPath) -> Results:
     """The results in an output folder, or in one video's folder within it."""
     if files := find_results(Path(out)):
         return Results(files)

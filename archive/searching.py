@@ -12,7 +12,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ..records import InputError
-from .index import Database, Sighting, refresh, with_index
+from ..records.files import AnyPath
+from .index import Database, Occurrence, refresh, with_index
 from .index.entries import PASSAGE_BITS, How, spelling_of
 
 HOWS: tuple[How, ...] = get_args(How)
@@ -20,7 +21,7 @@ HOWS: tuple[How, ...] = get_args(How)
 LETTERS_PER_SLIP = 4
 MAX_SLIPS = 3
 _CONTEXT_WORDS = 14
-_sightings = msgspec.msgpack.Decoder(list[Sighting]).decode
+_occurrences = msgspec.msgpack.Decoder(list[Occurrence]).decode
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,18 +37,20 @@ class Hit:
     """The person's title, or the words that were found."""
 
 
-def search(out: Path, query: str, hows: Collection[How] = HOWS, limit: int | None = None) -> list[Hit]:
+def search(out: AnyPath, query: str, hows: Collection[str] = HOWS, limit: int | None = None) -> list[Hit]:
     """People first, by name, video and time; then titles and transcripts that hold the words in that order."""
     if not query.strip():
         raise InputError("Give a name, or some words, to search for.")
+    if unknown := sorted(set(hows) - set(HOWS)):
+        raise InputError(f"Nobody appears as {unknown[0]!r}; choose from {', '.join(HOWS)}.")
 
     def work(database: Database) -> list[Hit]:
-        refresh(database, out)
+        refresh(database, Path(out))
         people = list(islice((hit for hit in _people(database, query) if hit.how in hows), limit))
         passages = _passages(database, query, hows, None if limit is None else limit - len(people))
         return people + sorted(passages, key=lambda hit: (hit.video, hit.start))
 
-    return with_index(out, work)
+    return with_index(Path(out), work)
 
 
 def videos_with(out: Path, name: str) -> list[str]:
@@ -55,7 +58,7 @@ def videos_with(out: Path, name: str) -> list[str]:
 
     def work(database: Database) -> list[str]:
         refresh(database, out)
-        query = "SELECT video FROM sightings JOIN videos USING (no) WHERE spelling = ? ORDER BY video"
+        query = "SELECT video FROM occurrences JOIN videos USING (no) WHERE spelling = ? ORDER BY video"
         return [video for (video,) in database.execute(query, (spelling_of(name),))]
 
     return with_index(out, work)
@@ -70,10 +73,10 @@ def unknown_name(out: Path, name: str) -> str:
 def _people(database: Database, query: str) -> Iterator[Hit]:
     (joined,) = database.execute("SELECT group_concat(spelling, char(10)) FROM spellings").fetchone()
     for spelling in spellings_like(spelling_of(query), joined or ""):
-        rows = "SELECT no, video FROM sightings JOIN videos USING (no) WHERE spelling = ? ORDER BY video"
+        rows = "SELECT no, video FROM occurrences JOIN videos USING (no) WHERE spelling = ? ORDER BY video"
         for no, video in database.execute(rows, (spelling,)).fetchall():
-            row = database.execute("SELECT sightings FROM sightings WHERE no = ? AND spelling = ?", (no, spelling))
-            found = [s for (packed,) in row.fetchall() for s in _sightings(packed)]
+            row = database.execute("SELECT occurrences FROM occurrences WHERE no = ? AND spelling = ?", (no, spelling))
+            found = [s for (packed,) in row.fetchall() for s in _occurrences(packed)]
             for s in sorted(found, key=lambda s: (s.start, HOWS.index(s.how))):
                 yield Hit(video, s.start, s.end, s.name, s.role, s.how, s.text)
 
@@ -115,7 +118,7 @@ def _lines_with(padded: str, part: str) -> Iterator[str]:
         position = padded.find(part, end)
 
 
-def _passages(database: Database, query: str, hows: Collection[How], limit: int | None) -> list[Hit]:
+def _passages(database: Database, query: str, hows: Collection[str], limit: int | None) -> list[Hit]:
     if limit == 0 or not (words := re.findall(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*", query)):
         return []
     rows = database.execute(

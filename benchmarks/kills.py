@@ -13,7 +13,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from castlist.report.page import SUMMARIES_FILE
+from castlist.archive.folder import Folder
 
 
 def run(videos: Path, out: Path, limit_s: float | None = None) -> None:
@@ -25,7 +25,7 @@ def run(videos: Path, out: Path, limit_s: float | None = None) -> None:
 def visible_files(out: Path) -> dict[Path, bytes]:
     """All but the caches, and the page's mark of when the results were written."""
     paths = (path for path in out.rglob("*") if path.is_file() and ".castlist" not in path.parts)
-    kept = (path for path in paths if path != out / SUMMARIES_FILE)
+    kept = (path for path in paths if path != Folder(out).page_summaries)
     return {path.relative_to(out): re.sub(rb'"edition":"[^"]*"', b"", path.read_bytes()) for path in kept}
 
 

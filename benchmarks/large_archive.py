@@ -22,11 +22,11 @@ import msgspec
 import numpy as np
 from faker import Faker
 
-from castlist.archive.folder import PRIVATE
-from castlist.archive.settling import save_conclusion, settle
-from castlist.archive.stages import key_of, save_packed
-from castlist.archive.traits import Traits, layout_of
+from castlist.archive.folder import VideoFiles, layout_of
+from castlist.archive.update import save_result, update
+from castlist.formats.packed import save_packed
 from castlist.formats.result_file import RESULT_FILE
+from castlist.fusion.revision import Biometrics
 from castlist.models.face.embedding import SFACE
 from castlist.models.voice.embedding import CAMPP
 from castlist.records import ROLES, Caption, Embeddings, Evidence, Recording, Result, SeenFace, Span, SpeakerTurn
@@ -79,8 +79,8 @@ def template(number: int) -> tuple[Result, bytes]:
     return result, msgspec.json.encode(result)
 
 
-def programme(number: int) -> tuple[str, bytes, Traits]:
-    """Its id, its JSON and its traits. Each person's first turns and tracks have a vector."""
+def programme(number: int) -> tuple[str, bytes, Biometrics]:
+    """Its id, its JSON and its biometrics. Each person's first turns and tracks have a vector."""
     random, (model, text) = Random(number), template(number % TEMPLATES)
     regulars = random.sample(range(ALL_REGULARS), REGULARS + 1)
     named = [*regulars[1:], *random.sample(range(ALL_REGULARS, len(all_names())), GUESTS)]
@@ -96,7 +96,7 @@ def programme(number: int) -> tuple[str, bytes, Traits]:
         vectors = np.full((len(parts), size), np.nan, np.float16)
         vectors[: len(cast)] = unit(own + 0.6 * noise.standard_normal(own.shape, np.float32))
         sides.append(Embeddings(side, vectors, calibration))  # type: ignore[arg-type]
-    return video, text, Traits(_layout(number % TEMPLATES), *sides)
+    return video, text, Biometrics(_layout(number % TEMPLATES), *sides)
 
 
 @cache
@@ -105,20 +105,20 @@ def _layout(number: int) -> str:
 
 
 def generate(out: Path, videos: int) -> None:
-    for video, text, traits in map(programme, range(videos)):
+    for video, text, biometrics in map(programme, range(videos)):
         if not (file := out / video / RESULT_FILE).exists():
-            save_packed(out / PRIVATE / "traits" / key_of(video), traits)
+            save_packed(VideoFiles(out, video).biometrics_file, biometrics)
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(text)
-    settle(out)
+    update(out)
 
 
 def add_one(out: Path, number: int) -> None:
     """What a run does once a video is analysed and fused, the report aside."""
-    _, text, traits = programme(number)
+    _, text, biometrics = programme(number)
     started_s, cpu_s = time.perf_counter(), time.process_time()
-    save_conclusion(out, msgspec.json.decode(text, type=Result), traits)
-    changed = settle(out).changed
+    save_result(out, msgspec.json.decode(text, type=Result), biometrics)
+    changed = update(out).changed
     print(f"{time.perf_counter() - started_s:.1f} s, {time.process_time() - cpu_s:.1f} CPU s, revised: {changed}")
 
 

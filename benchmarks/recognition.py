@@ -13,16 +13,17 @@ from collections.abc import Collection
 from pathlib import Path
 from random import Random
 
-from castlist.archive.gallery import Enrolled, Sample
-from castlist.archive.matching import SIDES, Side, bar_for, find
-from castlist.archive.profiles import Profile
-from castlist.archive.stages import key_of, load_packed, save_packed
+from castlist.archive.recognition.gallery import Enrolled, Sample
+from castlist.formats.packed import load_packed, save_packed
+from castlist.fusion.revision.profiles import Profile
+from castlist.fusion.revision.recognition import SIDES, FaceOrVoice, bar_for, find
 from castlist.pipeline.enrolling import Sampler, files_by_name
 from castlist.records import InputError
+from castlist.records.files import key_of
 
 HALVINGS = 50
 LARGE_ARCHIVE_NAMES = 100_000
-TRIALS: tuple[tuple[str, tuple[Side, ...], int], ...] = (
+TRIALS: tuple[tuple[str, tuple[FaceOrVoice, ...], int], ...] = (
     ("faces", ("face",), 1),
     ("faces", ("face",), 3),
     ("talking-heads", ("face",), 1),
@@ -52,13 +53,13 @@ def _samples(sampler: Sampler, path: Path) -> list[Sample]:
         return []
 
 
-def _profile(name: str, files: list[list[Sample]], sides: Collection[Side]) -> Profile:
+def _profile(name: str, files: list[list[Sample]], sides: Collection[FaceOrVoice]) -> Profile:
     samples = tuple(sample for file in files for sample in file if sample.side in sides)
-    models = {sample.side: sample.print.model for sample in samples}
+    models = {sample.side: sample.embedding.model for sample in samples}
     return Enrolled(name, samples).profile(models.get("face"), models.get("voice"))
 
 
-def count(people: People, sides: Collection[Side], enrolled_files: int) -> Counter[str]:
+def count(people: People, sides: Collection[FaceOrVoice], enrolled_files: int) -> Counter[str]:
     counts: Counter[str] = Counter()
     for random in map(Random, range(HALVINGS)):
         known = random.sample(sorted(people), len(people) // 2)

@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 from playwright.sync_api import sync_playwright
 
 from castlist.archive import load
-from castlist.report import REPORT_FILE
+from castlist.archive.folder import Folder
 from tests.report.chromium import QUIET_FLAGS, find_chromium
 
 REPEATS = 5
@@ -25,11 +25,11 @@ WATCH = """window.shown = new Promise((resolve) => new MutationObserver(() => {
 
 def main(out: Path) -> None:
     """Each step is taken in a new browser context, so nothing is cached."""
-    results, url = load(out), (out / REPORT_FILE).resolve().as_uri()
+    results, url = load(out), Folder(out).page.resolve().as_uri()
     video = min(results)
     name = [person.name for person in results[video].people if person.name][-1]
     steps = {"open": {}, "open at a search for one name": {"q": name}, "open at a video": {"video": video}}
-    print(f"{len(results)} results; {REPORT_FILE} has {(out / REPORT_FILE).stat().st_size / 1e3:.0f} kB")
+    print(f"{len(results)} results; the page has {Folder(out).page.stat().st_size / 1e3:.0f} kB")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_FLAGS)
         for label, place in steps.items():

@@ -12,9 +12,9 @@ AsCsv = Annotated[bool, typer.Option("--csv", help="Write CSV, with times in sec
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    from ..formats.text import csv_text
+    from ..formats.text import csv_mark_for, csv_text
 
-    sys.stdout.buffer.write(csv_text(header, rows).encode())
+    sys.stdout.buffer.write(csv_mark_for(sys.stdout.buffer) + csv_text(header, rows).encode())
     sys.stdout.buffer.flush()
 
 

@@ -1,17 +1,13 @@
 """Options that several commands share."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
 
-
-class ModelSet(StrEnum):
-    auto = "auto"
-    default = "default"
-    light = "light"
-
+from ..models.store.selection import ModelSet
+from ..pipeline.choices import Remembered
+from ..records.errors import InputError
 
 _MODELS = "Models"
 Out = Annotated[Path, typer.Option("--out", "--output", "-o", metavar="OUT", help="The output folder.")]
@@ -31,7 +27,7 @@ ModelsFolder = Annotated[
     ),
 ]
 ModelSetChoice = Annotated[
-    ModelSet,
+    ModelSet | None,
     typer.Option(
         case_sensitive=False,
         help="auto takes the light model where the default cannot be had.",
@@ -44,3 +40,16 @@ WhisperName = Annotated[
         metavar="NAME", help="Another Whisper, such as medium or openai/whisper-large-v3.", rich_help_panel=_MODELS
     ),
 ]
+Unset = Annotated[
+    list[str] | None,
+    typer.Option(metavar="OPTION", help="Go back to the default of an option that OUT remembers, such as names."),
+]
+
+
+def chosen(unset: list[str] | None, **options: object) -> dict[str, object]:
+    """The options that the user gave, and None for those that they took back."""
+    names = [name.lstrip("-") for given in unset or () for name in given.split(",")]
+    if unknown := [name for name in names if name not in get_args(Remembered)]:
+        raise InputError(f"--unset {unknown[0]}: it can be {', '.join(get_args(Remembered))}.")
+    taken_back = dict.fromkeys(name.replace("-", "_") for name in names)
+    return taken_back | {name: value for name, value in options.items() if value is not None}

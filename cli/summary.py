@@ -6,7 +6,9 @@ from pathlib import Path
 from rich import box
 from rich.table import Column, Table
 
+from ..archive.folder import Folder
 from ..records import Result
+from ..records.timecodes import clock
 from .messages import output, plain
 
 MAX_ROWS = 60  # the rest are in people.csv
@@ -29,19 +31,17 @@ def print_summary(results: Mapping[str, Result], out: Path, failures: int = 0) -
             break
         people = sorted(results[video].people, key=lambda person: -person.speaking_s - person.visible_s)
         rows: list[tuple[str, ...]] = [
-            (p.name, p.role, _clock(p.speaking_s), _clock(p.visible_s), f"{p.confidence:.0%}") for p in people if p.name
+            (p.name, p.role, clock(round(p.speaking_s)), clock(round(p.visible_s)), f"{p.confidence:.0%}")
+            for p in people
+            if p.name
         ]
         if unnamed := [person for person in people if not person.name]:
             times = sum(person.speaking_s for person in unnamed), sum(person.visible_s for person in unnamed)
-            rows.append((f"({len(unnamed)} unnamed)", "", *map(_clock, times), ""))
+            rows.append((f"({len(unnamed)} unnamed)", "", *(clock(round(time)) for time in times), ""))
         for position, row in enumerate(rows or [("(nobody)",)]):
             table.add_row(*map(plain, (video if position == 0 else "", *row)))
     if results:
         output.print(table)
     counts = f"{len(results)} video{'s' * (len(results) != 1)} done" + (f", {failures} failed" if failures else "")
-    more = f" Everyone is listed in {out / 'people.csv'}." if is_cut else ""
-    output.print(plain(f"{counts}.{more} The report is {(out / 'index.html').resolve()}"), soft_wrap=True)
-
-
-def _clock(seconds: float) -> str:
-    return "{}:{:02}".format(*divmod(round(seconds), 60))
+    more = f" Everyone is listed in {Folder(out).tables['people']}." if is_cut else ""
+    output.print(plain(f"{counts}.{more} The report is {Folder(out).page.resolve()}"), soft_wrap=True)

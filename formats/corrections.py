@@ -1,14 +1,14 @@
 """The table of corrections."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..records import InputError, name_key
 from ..records.corrections import NOBODY, SCOPES, Correction, Scope
 from .role_labels import parse_role
-from .text import Record, csv_text, read_lines, read_table
+from .text import Record, csv_file, read_lines, read_table
 
-COLUMNS = "video", "at", "speaker", "face", "role", "x", "scope", "was", "name", "recording", "note"
+COLUMNS = "video", "at", "speaker", "face", "role", "x", "scope", "was", "name", "recording", "note", "entry"
 _HEADINGS = {
     "video": "video_id file show programme program",
     "at": "at_s at_seconds time time_s seconds",
@@ -60,18 +60,25 @@ def parse_correction(record: Record) -> Correction:
         name=_name(cell["name"]),
         recording=cell["recording"].lower(),
         note=cell["note"],
+        entry=cell["entry"],
+        others=record.others,
     )
     if fault := correction.fault():
         raise record.error(fault)
     return correction
 
 
-def corrections_text(corrections: Iterable[Correction]) -> str:
+def corrections_file(corrections: Sequence[Correction]) -> bytes:
+    """The user's own columns come last."""
+    others = list(dict.fromkeys(heading for c in corrections for heading, _ in c.others))
     rows = (
-        (c.video, c.at_s, c.speaker, c.face, c.role, c.x, c.scope, c.was, c.name, c.recording, c.note)
+        (
+            *(c.video, c.at_s, c.speaker, c.face, c.role, c.x, c.scope, c.was, c.name, c.recording, c.note, c.entry),
+            *map(dict(c.others).get, others),
+        )
         for c in corrections
     )
-    return csv_text(COLUMNS, rows)
+    return csv_file((*COLUMNS, *others), rows)
 
 
 def _name(cell: str) -> str:

@@ -1,6 +1,7 @@
 """Finding and reading the `result.json` files of an output folder."""
 
 import os
+import re
 import stat
 from collections.abc import Collection
 from contextlib import suppress
@@ -9,10 +10,15 @@ from pathlib import Path
 import msgspec
 
 from ..records import FORMAT_VERSION, InputError, Result
+from ..records.files import stamp_of
 
 RESULT_FILE = "result.json"
 PRIVATE = ".castlist"
 """The sub-folder of what only castlist reads: the register of videos, the saved stages and the index."""
+REPORT_DATA = "_report"
+"""The sub-folder of what the page loads. Either of the two marks an output folder."""
+
+_OPENING, _OPENING_BYTES = re.compile(rb'\s*\{\s*"video"\s*:\s*("(?:[^"\\]|\\.)*")'), 4096
 
 
 class _Version(msgspec.Struct):
@@ -26,37 +32,60 @@ def find_results(out: Path) -> dict[str, Path]:
     return {video: out / video / RESULT_FILE for video in result_stamps(out)}
 
 
-def result_stamps(out: Path, known: Collection[str] = ()) -> dict[str, str]:
+def result_stamps(out: Path, known: Collection[str] = (), *, with_copies: bool = False) -> dict[str, str]:
     """The stamp of each result in an output folder, in order of id.
 
-    The folders of `known` videos are not searched for more, which saves most of the time in a large archive.
+    Another output folder inside it is left out, and so is a copy of a video's folder. The folders of `known` videos
+    are not searched for more, which saves most of the time in a large archive.
     """
     if not out.is_dir():
         raise InputError(f"{out} does not exist; give the output folder of `castlist run` or `castlist fuse`")
     root, videos, waiting = str(out), set(known), [""]
     while waiting:
         folder = waiting.pop()
-        with suppress(OSError), os.scandir(f"{root}/{folder}") as entries:
-            for entry in entries:
-                if entry.name == RESULT_FILE and folder:
-                    videos.add(folder[:-1])
-                elif entry.is_dir(follow_symlinks=False) and entry.name != PRIVATE and folder + entry.name not in known:
-                    waiting.append(f"{folder}{entry.name}/")
+        with suppress(OSError), os.scandir(f"{root}/{folder}") as listing:
+            entries = {entry.name: entry for entry in listing}
+            if folder and entries.keys() & {PRIVATE, REPORT_DATA}:
+                videos, entries = {v for v in videos if not v.startswith(folder)}, {}
+            videos.add(folder[:-1])
+            inner = (name for name, entry in entries.items() if entry.is_dir(follow_symlinks=False) and name != PRIVATE)
+            waiting += (f"{folder}{name}/" for name in inner if folder + name not in known)
     stamps = {}
-    for video in sorted(videos):
+    for video in sorted(videos - {""}):
         with suppress(OSError):
             if stat.S_ISREG((status := os.stat(f"{root}/{video}/{RESULT_FILE}")).st_mode):  # noqa: PTH116 - 5 times faster
-                stamps[video] = stamp_from(status)
+                stamps[video] = stamp_of(status)
+    for copy in () if with_copies else _copies(out, stamps):
+        del stamps[copy]
     return stamps
+
+
+def stated_id(path: Path | str) -> str | None:
+    """The video's id in a result's file, without reading the rest."""
+    with suppress(OSError, msgspec.DecodeError, UnicodeDecodeError), open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        if found := _OPENING.match(file.read(_OPENING_BYTES)):
+            return msgspec.json.decode(found[1], type=str)
+    return None
+
+
+def _copies(out: Path, videos: Collection[str]) -> list[str]:
+    """Folders that hold the result of another's video. One that was only renamed counts, under its new name."""
+
+    def identity(video: str) -> tuple[str, str]:
+        with suppress(InputError):
+            result = read_result(out / video / RESULT_FILE)
+            return result.video, result.recording.fingerprint if result.recording else ""
+        return video, ""
+
+    strays = {video: id for video in videos if (id := stated_id(f"{out}/{video}/{RESULT_FILE}")) not in (None, video)}
+    first: dict[tuple[str, str], str] = {}
+    for video in (*(id for id in strays.values() if id and id in videos and id not in strays), *strays):
+        first.setdefault(identity(video), video)
+    return sorted(strays.keys() - first.values())
 
 
 def no_results(out: Path) -> InputError:
     return InputError(f"{out} holds no results; give the output folder of `castlist run` or `castlist fuse`")
-
-
-def stamp_from(status: os.stat_result) -> str:
-    """A file's size and times, which change whenever it does."""
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 def read_result(path: Path) -> Result:

@@ -10,9 +10,10 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
-from ..archive.gallery import Sample
-from ..archive.matching import CLEARLY_DIFFERENT, Side, log_odds
-from ..archive.profiles import MIN_VOICE_S, mean_print
+from ..archive.recognition.gallery import Sample
+from ..formats.video_ids import MEDIA_EXTENSIONS
+from ..fusion.revision.profiles import MIN_VOICE_S, mean_embedding
+from ..fusion.revision.recognition import CLEARLY_DIFFERENT, FaceOrVoice, log_odds
 from ..models.runtime.device import choose_devices
 from ..models.store.model_store import ModelStore
 from ..models.store.selection import ModelSet, select_models
@@ -26,7 +27,6 @@ from .decoding.pictures import decode_pictures
 from .decoding.sound import decoded_sound
 from .faces.clustering import cluster_faces
 from .faces.tracking import LONG_SIDE, SHARP_LONG_SIDE, FaceFollower
-from .inputs import EXTENSIONS
 from .shots.detection import ShotFinder
 from .speakers.diarization import diarize
 
@@ -51,7 +51,7 @@ def files_by_name(paths: Sequence[Path], name: str | None) -> dict[str, list[Pat
             raise InputError(f"{printable(path)} does not exist.")
         for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
             steps = file.relative_to(path).parts or (file.name,)
-            is_media = file.suffix.lower() in PHOTO_EXTENSIONS | EXTENSIONS and file.is_file()
+            is_media = file.suffix.lower() in PHOTO_EXTENSIONS | MEDIA_EXTENSIONS and file.is_file()
             if file == path or (is_media and not any(step.startswith(".") for step in steps)):
                 label = steps[0] if len(steps) > 1 else file.stem.rstrip("0123456789-_() ")
                 is_name = len(steps) > 1 or len(label.replace("_", " ").split()) > 1 or label == file.parent.name != ""
@@ -67,8 +67,8 @@ def without_strangers(samples: Sequence[Sample]) -> list[Sample]:
     """Leaves out a sample that is clearly unlike two or more others that agree."""
     kept = []
     for sample in samples:
-        others = [other.print for other in samples if other.side == sample.side and other is not sample]
-        is_apart = all((log_odds(sample.print, other) or 0) < CLEARLY_DIFFERENT for other in others)
+        others = [other.embedding for other in samples if other.side == sample.side and other is not sample]
+        is_apart = all((log_odds(sample.embedding, other) or 0) < CLEARLY_DIFFERENT for other in others)
         if is_apart and any((log_odds(a, b) or 0) > 0 for a in others for b in others if a is not b):
             log.warning("Left out: the %s in %s is not that of the other samples.", sample.side, sample.source)
         else:
@@ -134,11 +134,11 @@ class Sampler:
         if sum(weights[row] for row in rows) > MIN_VOICE_S:
             yield self._sample("voice", path, voices.vectors[rows], [weights[row] for row in rows])
 
-    def _sample(self, side: Side, path: Path, vectors: Floats, weights: Sequence[float]) -> Sample:
+    def _sample(self, side: FaceOrVoice, path: Path, vectors: Floats, weights: Sequence[float]) -> Sample:
         kit = self.toolkit
         calibration = (kit.face_geometry if side == "face" else kit.voice_acoustics).calibration
         model = kit.identities[f"{side} embedding"]
-        return Sample(side, printable(path.name), mean_print(model, calibration, vectors, weights))
+        return Sample(side, printable(path.name), mean_embedding(model, calibration, vectors, weights))
 
 
 def _shrunk(image: Image, long_side: int) -> Image:

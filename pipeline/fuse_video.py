@@ -1,29 +1,31 @@
-"""Fuses a video's saved stages, saves the result, and settles what the videos share."""
+"""Fuses a video's saved stages, saves the result, and brings the output folder up to date."""
 
+import ast
 import hashlib
 import logging
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..archive.conclusions import VideoFiles
+from ..archive import load
 from ..archive.corrections import load_corrections
-from ..archive.folder import locked
-from ..archive.forgotten import Forgotten
-from ..archive.gallery import Gallery, models_in
+from ..archive.folder import VideoFiles, layout_of, locked
+from ..archive.forgetting.forgotten import Forgotten
 from ..archive.provenance import Provenance, load_provenance, save_provenance
-from ..archive.settling import save_conclusion, settle
-from ..archive.stages import key_of
-from ..archive.traits import Traits, layout_of
+from ..archive.recognition.gallery import Gallery, models_in
+from ..archive.update import save_result, update
+from ..fusion.revision import Biometrics
+from ..models import WEIGHTS
 from ..models.runtime.device import choose_devices
 from ..models.store.model_store import ModelStore
 from ..records import Cues, Embeddings, InputError, Result
+from ..records.files import AnyPath, key_of
 from ..records.pictures import Stills
-from ..report import save_stills, write_report
+from ..report import write_report
 from .cues import load_cues, load_stage
 from .faces.tracking import FollowedFace
-from .forgetting import erase_stages
 from .options import Options
 
 if TYPE_CHECKING:
@@ -32,10 +34,37 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+_FUSING_CODE = (
+    *(f"{folder}/**/*.py" for folder in ("records", "fusion", "models/mentions", "models/roles", "models/ocr")),
+    *(f"pipeline/{folder}/*.py" for folder in ("ocr", "faces", "speakers")),
+    *("models/*.py", "models/*/embedding.py", "formats/name_list.py"),
+    *(f"pipeline/{name}.py" for name in ("cues", "clustering", "fuse_video", "fusion_config", "role_features")),
+)
 
-class Finisher:
+
+def saved_cues(out: AnyPath) -> dict[str, Cues]:
+    """All that was observed in each video of an output folder. One whose stages have gone is left out."""
+    cues = {}
+    for video in load(out):
+        if provenance := load_provenance(Path(out), video):
+            try:
+                cues[video] = load_cues(Path(out), provenance)
+            except InputError as error:
+                log.warning("Left out: %s", error)
+    return cues
+
+
+def fuse_cues(cues: Cues, *, names: AnyPath | None = None, role_model: AnyPath | None = None) -> Result:
+    """What a run concludes from these cues alone, before any correction, gallery or other video. Nothing is saved."""
+    from ..fusion.fuse import fuse
+    from .fusion_config import load_fusion
+
+    return fuse(cues, load_fusion(names, role_model))
+
+
+class VideoFuser:
     def __init__(self, out: Path, options: Options) -> None:
-        """Refuses a bad gallery or corrections file now, before any video is started."""
+        """Refuses a damaged gallery or corrections file now, before any video is started."""
         self._out, self._options = out, options
         self._names, self._role_model, gallery = (
             Path(path) if path else None for path in (options.names, options.role_model, options.gallery)
@@ -68,12 +97,12 @@ class Finisher:
         return TurnDescriber(store, choose_devices(self._options.device)[0])
 
     def is_current(self, wanted: Provenance) -> bool:
-        """Whether the video's own result on disk is the one that `finish` would write."""
+        """Whether the video's own result on disk is the one that `fuse` would write."""
         self._warn_of_other_models(wanted.models)
         stamp = VideoFiles(self._out, wanted.video).stamp()
         return load_provenance(self._out, wanted.video) == replace(wanted, conclusion=self._key, result_stamp=stamp)
 
-    def finish(self, provenance: Provenance) -> Result:
+    def fuse(self, provenance: Provenance) -> Result:
         from ..fusion.fuse import fuse
 
         cues = load_cues(self._out, provenance)
@@ -81,20 +110,19 @@ class Finisher:
             cues = self._describer.added_to(cues, self._out, self._options.audio_track)
         own = fuse(cues, self.fusion)
         own = replace(own, settings=own.settings | self._settings)
-        traits = _traits(own, cues, load_stage(self._out, provenance, "faces", tuple[FollowedFace, ...]))
+        biometrics = _biometrics(own, cues, load_stage(self._out, provenance, "faces", tuple[FollowedFace, ...]))
+        stills = load_stage(self._out, provenance, "stills", Stills)
         with locked(self._out):
-            erasure = Forgotten(self._out).erasure(own)
-            erase_stages(self._out, provenance, erasure)
-            result = save_conclusion(self._out, erasure.result, traits.without(erasure.turns, erasure.faces))
-            save_stills(self._out, result, load_stage(self._out, provenance, "stills", Stills))
+            result = save_result(self._out, own, biometrics, stills)
             stamp = VideoFiles(self._out, provenance.video).stamp()
             save_provenance(self._out, replace(provenance, conclusion=self._key, result_stamp=stamp))
         return result
 
-    def settle(self) -> None:
+    def update(self, analysed: Iterable[Provenance]) -> None:
         """Let names cross videos, and bring the tables and the report up to date."""
         with locked(self._out):
-            settle(self._out)
+            Forgotten(self._out).drop_stages({provenance.recording.fingerprint for provenance in analysed})
+            update(self._out)
             write_report(self._out)
 
     def _warn_of_other_models(self, models: dict[str, str]) -> None:
@@ -109,14 +137,16 @@ class Finisher:
 
 def _gallery_models(folder: Path) -> dict[str, set[str]]:
     """By slot."""
+    if not Gallery(folder).exists():  # updating the folder says so
+        return {}
     if not (people := Gallery(folder).people()):
         log.warning("The gallery %s holds nobody. `castlist enroll` adds people to it.", folder)
     return {f"{side} embedding": models for side, models in models_in(people).items()}
 
 
-def _traits(result: Result, cues: Cues, followed: tuple[FollowedFace, ...]) -> Traits:
+def _biometrics(result: Result, cues: Cues, followed: tuple[FollowedFace, ...]) -> Biometrics:
     voices, faces = (each if isinstance(each, Embeddings) else None for each in (cues.voices, cues.faces))
-    return Traits(layout_of(result), voices, faces, tuple(face.portrait for face in followed))
+    return Biometrics(layout_of(result), voices, faces, tuple(face.portrait for face in followed))
 
 
 def _digest(path: Path | None) -> str:
@@ -126,8 +156,21 @@ def _digest(path: Path | None) -> str:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
 
 
+@cache
 def _code_digest() -> str:
-    """Stands for the code and shipped weights that conclude, so that an upgrade concludes again."""
-    roots = [Path(__file__).parents[1] / name for name in ("records", "models", "fusion", "archive", "pipeline")]
-    files = sorted(path for root in roots for pattern in ("**/*.py", "weights/*") for path in root.glob(pattern))
-    return key_of(*map(_digest, files))
+    """Stands for the code and the shipped weights that turn stages into a result, so that an upgrade fuses again."""
+    root = Path(__file__).parents[1]
+    sources = sorted({path for pattern in _FUSING_CODE for path in root.glob(pattern)})
+    logic = (logic_of(path.read_bytes()) for path in sources if path.parent.name != "revision")
+    return key_of(*logic, *map(_digest, sorted(WEIGHTS.glob("*.safetensors"))))
+
+
+def logic_of(source: bytes) -> str:
+    """Python code without its comments, docstrings and layout."""
+    tree = ast.parse(source)
+    blocks: list[ast.AST] = [tree]
+    while blocks:
+        if isinstance(block := blocks.pop(), ast.Module | ast.ClassDef | ast.FunctionDef):
+            block.body = [s for s in block.body if not (isinstance(s, ast.Expr) and isinstance(s.value, ast.Constant))]
+            blocks += block.body
+    return ast.dump(tree, annotate_fields=False)

@@ -4,17 +4,19 @@ from pathlib import Path
 
 from ..formats.name_list import read_name_list
 from ..fusion.config import FusionConfig
+from ..fusion.roles import checked
 from ..models.mentions import AttributionModel
 from ..models.propagation import PropagationModel
 from ..models.roles.role_model import RoleModel
+from ..records.files import AnyPath
 from ..records.names.name_list import NameList
 
 
-def load_fusion(names: Path | None = None, role_model: Path | None = None) -> FusionConfig:
+def load_fusion(names: AnyPath | None = None, role_model: AnyPath | None = None) -> FusionConfig:
     """The shipped models, with the user's name list and role model where given."""
     return FusionConfig(
-        name_list=read_name_list(names) if names else NameList(),
-        roles=RoleModel.load(role_model),
+        name_list=read_name_list(Path(names)) if names else NameList(),
+        roles=checked(RoleModel.load(Path(role_model) if role_model else None)),
         attribution=AttributionModel.load(),
         propagation=PropagationModel.load(),
     )

@@ -1,18 +1,21 @@
-"""Works out what is left to do for each video."""
+"""Finds the videos among the paths that a user gives, and works out what is left to do for each."""
 
 import logging
+import os
 import shutil
+import unicodedata
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..archive.folder import PRIVATE
+from ..archive.folder import Folder
 from ..archive.provenance import Provenance, all_provenances
-from ..archive.register import Register, fingerprint_of, stamp_of
+from ..archive.register import Register, fingerprint_of
 from ..archive.stages import StageCache
-from ..records import Recording
-from ..records.files import sweep_drafts
+from ..formats.video_ids import MEDIA_EXTENSIONS
+from ..records import InputError, Recording
+from ..records.files import printable, stamp_of
 from .options import Options
 from .stages import LANES, Lane, stage_keys
 from .workers.job import Job, cause_of, still_written
@@ -56,13 +59,52 @@ class Task:
             raise still_written()
 
 
+def find_videos(paths: Sequence[Path], unreadable: dict[str, str]) -> dict[Path, str]:
+    """Each video once, with the id that its path suggests. Folders that cannot be listed are added to `unreadable`.
+
+    A file that is named is taken whatever its extension.
+    """
+    if missing := [path for path in paths if not path.exists()]:
+        raise InputError(f"{printable(missing[0])} does not exist.")
+    videos: dict[Path, str] = {}
+    for path in paths:
+        root = path if path.is_dir() else path.parent
+        for file in _walk(path, set(), unreadable) if path.is_dir() else [path]:
+            wished = unicodedata.normalize("NFC", printable(file.relative_to(root).with_suffix("").as_posix()))
+            videos.setdefault(file.resolve(), wished.replace("\\", "_") if wished.strip(".") else "video")
+    if not videos and not unreadable:
+        where = ", ".join(map(printable, paths))
+        raise InputError(f"There is no video in {where}. A file with an unusual extension must be named itself.")
+    return videos
+
+
+def _walk(folder: Path, visited: set[Path], unreadable: dict[str, str]) -> Iterator[Path]:
+    """Follows links, but enters no folder twice. Hidden files, such as macOS's `._` ones, are passed over."""
+    if folder.resolve() in visited:
+        return
+    visited.add(folder.resolve())
+    try:
+        children = [child for child in folder.iterdir() if not child.name.startswith(".")]
+    except OSError as error:
+        unreadable[printable(folder)] = f"the folder cannot be listed ({error.strerror})"
+        return
+    for child in sorted(children, key=lambda child: (child.is_symlink(), child.name)):
+        if os.path.isdir(child):  # noqa: PTH112 - this one answers no for a link that loops
+            yield from _walk(child, visited, unreadable)
+        elif child.suffix.lower() in MEDIA_EXTENSIONS:
+            if os.path.isfile(child):  # noqa: PTH113
+                yield child
+            else:
+                unreadable[printable(child)] = "it is a link to nothing, or not an ordinary file"
+
+
 def plan(
     videos: Mapping[Path, str], out: Path, models: dict[str, str], options: Options, fail: Callable[[str, str], None]
 ) -> list[Task]:
-    register, sightings = Register(out), {}
+    register, files = Register(out), {}
     for path, wished in videos.items():
         try:
-            sightings[path] = register.sighting(path, wished)
+            files[path] = register.inspect(path, wished)
         except OSError as error:
             fail(wished, cause_of(error))
     keys = stage_keys(models, options)
@@ -73,14 +115,9 @@ def plan(
             Provenance(entry.video, Recording(entry.path, entry.fingerprint), models, keys),
             StageCache(out, entry.fingerprint),
         )
-        for path, entry in zip(sightings, register.enter(list(sightings.values())), strict=True)
+        for path, entry in zip(files, register.enter(list(files.values())), strict=True)
     ]
-    for folder in (out, out / PRIVATE, *(out / PRIVATE).glob("*/")):
-        sweep_drafts(folder)
-    for task in tasks:
-        sweep_drafts(task.cache.folder)
-        for folder in (out / task.provenance.video, *(out / task.provenance.video).glob("*/")):
-            sweep_drafts(folder)
+    Folder(out).sweep_drafts([task.provenance.video for task in tasks])
     _announce_changes(out, models, {task.provenance.video for task in tasks})
     return tasks
 

@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from ..archive.register import fingerprint_of
-from ..archive.stages import StageCache, key_of
+from ..archive.stages import StageCache
 from ..models.roles.audio import sound_features
 from ..models.roles.image import LONG_SIDE, PICTURE_FEATURES, PictureNetwork
 from ..models.runtime.device import Device
 from ..models.store.model_store import ModelStore
 from ..records import Cues, Floats, InputError, Span
+from ..records.files import key_of
 from ..records.roles import TurnMedia
 from .decoding.media import Media
 from .decoding.pictures import read_frames

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from ..archive import Results
-from ..archive.folder import make_folder
-from ..formats.result_file import RESULT_FILE
+from ..archive.edits import protect_edits
+from ..archive.folder import VideoFiles
 from ..models.runtime.device import Device, choose_devices
 from ..models.store.model_store import ModelStore
 from ..models.store.selection import select_models
 from ..models.toolkit import Toolkit
-from .fuse_video import Finisher
-from .inputs import find_videos
-from .options import AnyPath, Options
-from .plan import Task, plan
+from ..records.files import AnyPath
+from .fuse_video import VideoFuser
+from .options import Options, options_for, remember
+from .plan import Task, find_videos, plan
 from .progress import Progress
 from .workers.job import Job, Outcome, cause_of
 from .workers.pool import Event, Workers
@@ -37,16 +37,18 @@ class Run(Results):
 def run(paths: AnyPath | Iterable[AnyPath], out: AnyPath, *, progress: Progress | None = None, **options: Any) -> Run:
     """Analyse videos, or folders of them, into the folder `out`. Work that is saved there is not done again.
 
-    The keywords are those of `Options`. A video that fails is listed in `Run.failures`, and the rest go on.
+    The keywords are those of `Options`. One that is left out is as in the folder's last run, and None is its default.
+    A video that fails is listed in `Run.failures`, and the rest go on.
     """
     given = [paths] if isinstance(paths, str | PathLike) else list(paths)
-    return _Runner(Path(out), Options(**options), progress or Progress()).run([Path(path) for path in given])
+    runner = _Runner(Path(out), options_for(Path(out), options), progress or Progress())
+    return runner.run([Path(path) for path in given])
 
 
 class _Runner:
     def __init__(self, out: Path, options: Options, progress: Progress) -> None:
         self._out, self._options, self._progress = out.absolute(), options, progress
-        self._finisher = Finisher(out, options)
+        self._fuser = VideoFuser(out, options)
         self._failures: dict[str, str] = {}
         self._seconds: Counter[str] = Counter()
 
@@ -55,19 +57,23 @@ class _Runner:
         videos = find_videos(paths, unreadable)
         devices = [Device()] if options.ray else choose_devices(options.device)
         store = ModelStore(Path(options.models) if options.models else None)
-        make_folder(self._out)
+        protect_edits(self._out)
         toolkit = Toolkit(store, select_models(store, options.model_set, options.whisper), devices[0])
         toolkit.prepare(options.language)
         for path, cause in unreadable.items():
             self._fail(path, cause)
         tasks = plan(videos, self._out, self._models(toolkit), options, self._fail)
+        stale = [task for task in tasks if not self._fuser.is_current(task.provenance)]
         try:
-            if stale := [task for task in tasks if not self._finisher.is_current(task.provenance)]:
+            if stale:
                 self._work(stale, toolkit, devices)
+            remember(self._out, options)
         finally:  # what was finished before an interruption shows in the tables too
-            self._finisher.settle()
+            self._fuser.update(task.provenance for task in stale)
         done = [video for task in tasks if (video := task.provenance.video) not in self._failures]
-        return Run({video: self._out / video / RESULT_FILE for video in done}, self._failures, dict(self._seconds))
+        return Run(
+            {video: VideoFiles(self._out, video).result_file for video in done}, self._failures, dict(self._seconds)
+        )
 
     def _models(self, toolkit: Toolkit) -> dict[str, str]:
         if self._options.ocr != "tesseract":
@@ -88,7 +94,8 @@ class _Runner:
         else:
             workers = Workers(list(task_of), toolkit, devices, self._options)
         with workers:
-            _ = self._finisher.fusion  # loads while the workers start, and refuses a bad name list before they get far
+            _ = self._fuser.fusion  # loads while the workers start, and refuses a bad name list before they get far
+            remember(self._out, self._options)
             if task_of:
                 self._follow(workers.events(), task_of, workers.place)
         for task in tasks:
@@ -118,7 +125,7 @@ class _Runner:
         try:
             task.require_unchanged()
             if not failure:
-                self._progress.finished(self._finisher.finish(task.provenance))
+                self._progress.finished(self._fuser.fuse(task.provenance))
         except Exception as error:  # whatever went wrong, it costs this one video
             failure = cause_of(error)
         clock.lap("fusion")

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from ..archive.stages import key_of
 from ..records import Scenes, Shot
+from ..records.files import key_of
 from .decoding.media import Decoding
 from .options import Options
 from .speakers.diarization import Voices

@@ -1,6 +1,6 @@
 """What a user says about a result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from .roles import Role
@@ -29,7 +29,11 @@ class Correction:
     name: str = ""
     recording: str = ""
     """A mark of the file's content. Times mean nothing in another file that takes its place."""
-    note: str = ""
+    note: str = field(default="", compare=False)
+    entry: str = ""
+    """Tells what the report recorded once from the same words recorded again later."""
+    others: tuple[tuple[str, str], ...] = field(default=(), compare=False)
+    """The heading and the cell of each column of the user's own."""
 
     def fault(self) -> str | None:
         """Why this cannot be a correction, if it cannot."""

@@ -1,11 +1,19 @@
-"""Writing a file so that it is either whole or absent, and naming one in text."""
+"""Writing a file so that it is either whole or absent, telling whether one has changed, and naming one."""
 
+import hashlib
 import os
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+import msgspec
+
+AnyPath = str | os.PathLike[str]
+
+CLOSED_FILE, CLOSED_FOLDER = 0o600, 0o700
+"""The modes of what only its owner may read."""
 
 
 @contextmanager
@@ -22,7 +30,7 @@ def replacing(target: Path) -> Iterator[Path]:
                 os.fsync(file.fileno())
         draft.replace(target)
     finally:
-        _remove(draft)
+        remove(draft)
 
 
 def sweep_drafts(folder: Path) -> None:
@@ -32,21 +40,35 @@ def sweep_drafts(folder: Path) -> None:
     for draft in folder.glob(".draft-*-*"):
         writer = draft.name.split("-")[1]
         if writer.isdecimal() and not psutil.pid_exists(int(writer)):
-            _remove(draft)
+            remove(draft)
 
 
-def _remove(path: Path) -> None:
+def remove(path: Path) -> None:
+    """A file, or a folder with all that it holds, if it is there."""
     if path.is_dir():
         shutil.rmtree(path)
     path.unlink(missing_ok=True)
 
 
-def write_whole(target: Path, content: bytes) -> None:
-    """Write `content` atomically. A file that already holds it is left alone."""
+def write_whole(target: Path, content: bytes, *, closed: bool = False) -> None:
+    """Write `content` atomically, and if `closed`, for its owner alone. A file that already holds it is left alone."""
     if target.is_file() and target.stat().st_size == len(content) and target.read_bytes() == content:
         return
     with replacing(target) as draft:
+        if closed:
+            draft.touch(CLOSED_FILE)
         draft.write_bytes(content)
+
+
+def stamp_of(path: Path | os.stat_result) -> str:
+    """A file's size and times, which change whenever it does."""
+    status = path.stat() if isinstance(path, Path) else path
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def key_of(*parts: object) -> str:
+    """A short hash of everything that some work depends on. Saved files are named by it, so it must not change."""
+    return hashlib.sha256(msgspec.json.encode(parts, order="deterministic")).hexdigest()[:16]
 
 
 def printable(path: Path | str) -> str:

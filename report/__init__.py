@@ -1,7 +1,6 @@
 """The HTML page of an output folder, and plots for notebooks."""
 
-from .page import REPORT_FILE, write_report
+from .page import write_report
 from .plots import timeline
-from .stills import save_stills
 
-__all__ = ["REPORT_FILE", "save_stills", "timeline", "write_report"]
+__all__ = ["timeline", "write_report"]

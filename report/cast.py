@@ -7,7 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from ..records import Person, Result, Role, SeenFace, Span, SpeakerTurn, name_key
+from ..fusion.revision import key_of_name
+from ..records import Person, Result, Role, SeenFace, Span, SpeakerTurn
 from ..records.geometry import SpanIndex, covered_s
 
 # A name is given from even odds up. Below this, one in five may be wrong, which is worth a look.
@@ -48,9 +49,9 @@ class Member(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """Some of their words, for those to check."""
 
 
-def members_of(result: Result, folder: Path) -> tuple[Member, ...]:
-    """Everyone in the result, the longest on air first. `folder` is the video's own."""
-    portraits = {path.stem for path in folder.glob("faces/*.jpg")}
+def members_of(result: Result, portraits: Path) -> tuple[Member, ...]:
+    """Everyone in the result, the longest on air first. `portraits` is the folder of their pictures."""
+    pictured = {path.stem for path in portraits.glob("*.jpg")}
     turns, faces = _Parts(result.turns), _Parts(result.faces)
 
     def member(person: Person) -> Member:
@@ -65,10 +66,10 @@ def members_of(result: Result, folder: Path) -> tuple[Member, ...]:
             visible_s=round(person.visible_s, 1),
             on_air_s=round(covered_s(part.span for part in (*spoken, *seen)), 1),
             name=name,
-            key=name_key(name) or name,
+            key=key_of_name(name),
             title=person.title,
             confidence=math.floor(100 * person.confidence + 1e-9) / 100,
-            has_portrait=person.id in portraits,
+            has_portrait=person.id in pictured,
             to_check=to_check,
             handle=turns.handle(person.id, "speaker") or faces.handle(person.id, "face"),
             quote=_shortened(spoken[0].text) if to_check and spoken else "",

@@ -31,7 +31,7 @@ class Name(msgspec.Struct, array_like=True, gc=False):
     portrait: tuple[str, str] | None
     """A video and a person's id."""
     videos: list[int]
-    """Positions in `Catalogue.videos`, from the one in which the name is longest on air."""
+    """Positions in `Lists.videos`, from the one in which the name is longest on air."""
 
 
 class Video(msgspec.Struct, gc=False):
@@ -50,14 +50,14 @@ class Check(msgspec.Struct, gc=False):
 
 
 @dataclass(frozen=True, slots=True)
-class Catalogue:
+class Lists:
     names: list[Name]
     """The longest on air first, like `checks`."""
     checks: list[Check]
     videos: list[Video]
     totals: dict[str, float]
 
-    def first(self, count: int) -> "Catalogue":
+    def first(self, count: int) -> "Lists":
         """The start of each list, to show while the whole is loading."""
         return replace(self, names=self.names[:count], checks=self.checks[:count], videos=self.videos[:count])
 
@@ -70,7 +70,7 @@ class _Named(msgspec.Struct, gc=False):
     member: Member
 
 
-def catalogue_of(summaries: Sequence[Summary]) -> Catalogue:
+def lists_of(summaries: Sequence[Summary]) -> Lists:
     named = [_Named(one.on_air_s, i, one) for i, summary in enumerate(summaries) for one in summary.members if one.name]
     by_key: dict[str, list[_Named]] = defaultdict(list)
     for one in sorted(named, key=_ON_AIR, reverse=True):
@@ -78,7 +78,7 @@ def catalogue_of(summaries: Sequence[Summary]) -> Catalogue:
     groups = sorted(by_key.values(), key=lambda group: -sum(map(_ON_AIR, group)))
     checks = (Check(summary.video, one) for summary in summaries for one in summary.members if one.to_check)
     videos = [_video(summary) for summary in summaries]
-    return Catalogue(
+    return Lists(
         names=[_name(group, summaries) for group in groups],
         checks=heapq.nlargest(MAX_CHECKS, checks, key=attrgetter("person.on_air_s")),
         videos=videos,

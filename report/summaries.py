@@ -2,22 +2,22 @@
 
 import logging
 from contextlib import suppress
-from pathlib import Path
 
 import msgspec
 
-from ..formats.result_file import RESULT_FILE, read_result, result_stamps, stamp_from
+from ..archive.folder import Folder, VideoFiles
+from ..archive.register import Register
+from ..formats.result_file import result_stamps
+from ..formats.scripts import data_script
 from ..records import InputError
-from ..records.files import write_whole
+from ..records.files import stamp_of, write_whole
 from .cast import Member, members_of
-from .scripts import data_script
-from .stills import POSTER_FILE, STILLS_FILE
-from .video import VIDEO_FILE, video_data
+from .video import video_data
 
 log = logging.getLogger(__name__)
 
 # Goes up whenever a summary or a video's data would come out differently; both are then all written again.
-VERSION = 2
+VERSION = 3
 
 
 class Summary(msgspec.Struct, frozen=True, gc=False):
@@ -29,42 +29,43 @@ class Summary(msgspec.Struct, frozen=True, gc=False):
     members: tuple[Member, ...]
 
 
-def refresh_summaries(out: Path, store: Path) -> list[Summary]:
+def refresh_summaries(folder: Folder) -> list[Summary]:
     """Summaries in order of video id. Each video that changed also gets its data file written."""
     try:
-        known = {one.video: one for one in msgspec.msgpack.decode(store.read_bytes(), type=list[Summary])}
+        saved = msgspec.msgpack.decode(folder.page_summaries.read_bytes(), type=list[Summary])
     except (FileNotFoundError, ValueError, msgspec.DecodeError):
-        known = {}
-    summaries = []
-    for video, result_stamp in result_stamps(out, known).items():
+        saved = []
+    known, summaries = {one.video: one for one in saved}, []
+    displaced = {entry.video for entry in Register(folder.out).entries() if entry.is_displaced}
+    for video, result_stamp in result_stamps(folder.out, known).items():
+        files, can_play = VideoFiles(folder.out, video), video not in displaced
         try:
-            is_current = video in known and known[video].stamp == _stamp(out, video, result_stamp)
-            summaries.append(known[video] if is_current else _summarise(out, video, result_stamp))
+            is_current = video in known and known[video].stamp == _stamp(files, result_stamp, can_play)
+            summaries.append(known[video] if is_current else _summarise(files, result_stamp, can_play))
         except InputError as error:
             log.warning("Left out of the report: %s", error)
-    if summaries != list(known.values()):
-        write_whole(store, msgspec.msgpack.encode(summaries))
+    if summaries != saved:
+        write_whole(folder.page_summaries, msgspec.msgpack.encode(summaries))
     return summaries
 
 
-def _summarise(out: Path, video: str, result_stamp: str) -> Summary:
-    folder = out / video
-    result = read_result(folder / RESULT_FILE)
-    members = members_of(result, folder)
-    write_whole(folder / VIDEO_FILE, data_script(video_data(result, members, out, (folder / STILLS_FILE).is_file())))
+def _summarise(files: VideoFiles, result_stamp: str, can_play: bool) -> Summary:
+    result = files.result()
+    members = members_of(result, files.portraits)
+    write_whole(files.page_data, data_script(video_data(result, members, files, can_play)))
     return Summary(
-        video=video,
-        stamp=_stamp(out, video, result_stamp),
+        video=files.video,
+        stamp=_stamp(files, result_stamp, can_play),
         duration_s=result.duration_s,
         is_partial=bool(result.recording and result.recording.damage),
-        has_poster=(folder / POSTER_FILE).is_file(),
+        has_poster=files.poster.is_file(),
         members=members,
     )
 
 
-def _stamp(out: Path, video: str, result_stamp: str) -> str:
-    folder, stamps = out / video, [str(VERSION), result_stamp]
-    for name in (STILLS_FILE, VIDEO_FILE):
+def _stamp(files: VideoFiles, result_stamp: str, can_play: bool) -> str:
+    stamps = [f"{VERSION} {can_play}", result_stamp]
+    for file in (files.stills, files.page_data):
         with suppress(FileNotFoundError):
-            stamps.append(stamp_from((folder / name).stat()))
+            stamps.append(stamp_of(file))
     return ", ".join(stamps)

@@ -5,22 +5,22 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote_to_bytes
 
 import msgspec
 
-from ..records import Box, Evidence, Result, Span
+from ..archive.folder import VideoFiles
+from ..archive.stills import picture_key
+from ..formats.scripts import script_content
+from ..records import Box, Evidence, Recording, Result, Span
 from .cast import Member
-from .stills import picture_key
-from .transcript import Transcript
-
-VIDEO_FILE = "report.js"
+from .transcript import Sentences
 
 
-def video_data(result: Result, members: Sequence[Member], out: Path, has_stills: bool) -> dict[str, Any]:
-    """Turns and faces point to people by position."""
+def video_data(result: Result, members: Sequence[Member], files: VideoFiles, can_play: bool) -> dict[str, Any]:
+    """Turns and faces point to people by position. A video cannot play once another recording has its path."""
     people, position = result.people_by_id(), {member.id: i for i, member in enumerate(members)}
-    recording, transcript = result.recording, Transcript(result)
+    recording, transcript = result.recording, Sentences(result)
     captions = {(caption.span, caption.text): picture_key(caption) for caption in result.captions}
 
     def shown(evidence: Evidence) -> dict[str, Any]:
@@ -40,10 +40,10 @@ def video_data(result: Result, members: Sequence[Member], out: Path, has_stills:
     return {
         "duration_s": result.duration_s,
         "language": result.language,
-        "sources": _sources(Path(recording.path), out) if recording else [],
+        "sources": _sources(recording, files) if recording and can_play else [],
         "recording": recording,
         "models": result.models,
-        "has_stills": has_stills,
+        "has_stills": files.stills.is_file(),
         "people": members,
         "evidence": [list(map(shown, sorted(people[one.id].evidence, key=_is_spoken))) for one in members],
         "shots": [_times(shot.span) for shot in result.shots],
@@ -71,9 +71,25 @@ def _box(box: Box | None) -> list[float] | None:
     return [round(value, 3) for value in (box.left, box.top, box.width, box.height)] if box else None
 
 
-def _sources(video: Path, out: Path) -> list[str]:
-    """The relative address survives moving both folders together, and the absolute one moving the output alone."""
-    video = video.absolute()
+class _Playback(msgspec.Struct):
+    sources: list[str]
+    recording: Recording | None
+
+
+def _sources(recording: Recording, files: VideoFiles) -> list[str]:
+    """The relative address survives moving both folders together, and the absolute one moving the output alone.
+
+    The path is that of the last run, so the relative address stays as it was made then.
+    """
+    video = Path(recording.path).absolute()
+    earlier = files.page_data.is_file() and script_content(files.page_data.read_bytes(), _Playback)
+    if earlier and earlier.sources and earlier.recording == recording:
+        relative = earlier.sources[:-1]
+        if any((files.out / os.fsdecode(unquote_to_bytes(address))).is_file() for address in relative):
+            return earlier.sources
+        if not video.is_file():  # its disk may come back
+            return earlier.sources
     with suppress(ValueError):  # on Windows no relative path leads to another drive
-        return ["./" + quote(os.fsencode(Path(os.path.relpath(video, out.resolve())).as_posix())), video.as_uri()]
+        path = Path(os.path.relpath(video, files.out.resolve()))
+        return ["./" + quote(os.fsencode(path.as_posix())), video.as_uri()]
     return [video.as_uri()]

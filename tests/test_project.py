@@ -11,13 +11,13 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 FLOORS = {
-    "cli": 6,
-    "pipeline": 4,
-    "training": 5,
+    "cli": 8,
+    "training": 7,
+    "pipeline": 6,
+    "report": 5,
+    "archive": 4,
     "fusion": 3,
-    "archive": 3,
     "evaluation": 3,
-    "report": 3,
     "models": 2,
     "formats": 2,
     "records": 1,

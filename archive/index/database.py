@@ -12,7 +12,8 @@ from typing import TypeVar
 import msgspec
 
 from ...formats.result_file import no_results, result_stamps
-from ..folder import PRIVATE, make_folder
+from ...records.files import CLOSED_FILE
+from ..folder import Folder
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,7 @@ Database = sqlite3.Connection
 Outcome = TypeVar("Outcome")
 
 # It goes up when a table changes, or how its contents are worked out. An older index is built again.
-_VERSION = 1
+_VERSION = 2
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS videos (
     no INTEGER PRIMARY KEY, video TEXT UNIQUE NOT NULL,
@@ -31,8 +32,8 @@ CREATE TABLE IF NOT EXISTS videos (
 CREATE TABLE IF NOT EXISTS details (no INTEGER PRIMARY KEY, facts BLOB, own_names BLOB, missed BLOB);
 CREATE TABLE IF NOT EXISTS table_rows (no INTEGER, name TEXT, text BLOB, UNIQUE (no, name));
 CREATE TABLE IF NOT EXISTS spellings (spelling TEXT PRIMARY KEY) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS sightings (spelling TEXT, no INTEGER, sightings BLOB, UNIQUE (no, spelling));
-CREATE INDEX IF NOT EXISTS sightings_by_spelling ON sightings (spelling);
+CREATE TABLE IF NOT EXISTS occurrences (spelling TEXT, no INTEGER, occurrences BLOB, UNIQUE (no, spelling));
+CREATE INDEX IF NOT EXISTS occurrences_by_spelling ON occurrences (spelling);
 CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5 (
     text, kind UNINDEXED, start UNINDEXED, end UNINDEXED, name UNINDEXED, role UNINDEXED,
     tokenize = 'unicode61 remove_diacritics 2'
@@ -44,7 +45,7 @@ CREATE TABLE IF NOT EXISTS profiles (
     finding BLOB, gallery_key TEXT, gallery_finding BLOB
 );
 CREATE INDEX IF NOT EXISTS profiles_by_video ON profiles (no);
-CREATE TABLE IF NOT EXISTS prints (id INTEGER PRIMARY KEY, profile BLOB);
+CREATE TABLE IF NOT EXISTS embeddings (id INTEGER PRIMARY KEY, profile BLOB);
 CREATE TABLE IF NOT EXISTS marks (name TEXT PRIMARY KEY, value TEXT);
 """
 _WAIT_S = 600  # for another process's write
@@ -57,21 +58,21 @@ class _OtherVersionError(Exception):
 
 def with_index(out: Path, work: Callable[[Database], Outcome]) -> Outcome:
     """Do some work on the index. If that proves damaged or outdated, the work is done again on a new one."""
-    file = out / PRIVATE / "index.sqlite"
-    if not file.parent.is_dir() and not result_stamps(out):
+    folder = Folder(out)
+    file = folder.index
+    if not folder.exists() and not result_stamps(out):
         raise no_results(out)
     try:
-        if not os.access(file.parent if file.parent.is_dir() else out, os.W_OK):
+        if not os.access(folder.private if folder.exists() else out, os.W_OK):
             return _without_writing(file, work)
-        make_folder(out)
+        folder.make()
         try:
             return _work_on(file, work)
         except (sqlite3.DatabaseError, _OtherVersionError, msgspec.DecodeError, zlib.error) as error:
             if isinstance(error, sqlite3.Error) and error.sqlite_errorcode & 0xFF not in _DAMAGE:
                 raise
         log.warning("The index of %s is damaged or outdated, so it is built again from the results.", out)
-        file.unlink(missing_ok=True)
-        file.with_name(f"{file.name}-journal").unlink(missing_ok=True)
+        folder.remove_index()
         return _work_on(file, work)
     except sqlite3.OperationalError as error:
         raise OSError(f"The index {file} cannot be used ({error}); check the disk, or delete that file.") from error
@@ -85,6 +86,9 @@ def _without_writing(file: Path, work: Callable[[Database], Outcome]) -> Outcome
 
 
 def _work_on(place: Path | str, work: Callable[[Database], Outcome]) -> Outcome:
+    if isinstance(place, Path):
+        with suppress(FileExistsError):
+            place.touch(CLOSED_FILE, exist_ok=False)
     connection = sqlite3.connect(place, timeout=_WAIT_S, isolation_level="IMMEDIATE", uri=isinstance(place, str))
     with closing(connection) as database:
         # Waiting for the disk at each video would take longer than the work. A killed process still leaves it whole.

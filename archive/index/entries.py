@@ -4,19 +4,20 @@ import logging
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
-from ...formats.result_file import RESULT_FILE, no_results, read_result, result_stamps
-from ...formats.text import csv_text
+from ...formats.result_file import no_results, result_stamps
+from ...formats.text import csv_rows
 from ...records import InputError, Person, Recording, Result, Role, Span
 from ...records.geometry import covered_s, merged
-from ...records.names.phonetics import plain_spelling
-from ..tables import TABLES
+from ...records.names.keys import plain_spelling
+from ..folder import VideoFiles
 from .database import Database
+from .tables import TABLES
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ KEPT_CUTS = 40
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class Occurrence:
     start: float
     end: float
     name: str
@@ -68,9 +69,8 @@ def stale_videos(database: Database, out: Path, thorough: bool = True) -> tuple[
     entered = dict(database.execute("SELECT video, stamp FROM videos"))
     stamps = result_stamps(out, () if thorough else entered)
     for video in entered.keys() - stamps.keys():
-        if not (out / video / RESULT_FILE).exists():
-            with database:
-                remove_video(database, video)
+        with database:
+            remove_video(database, video)
     return stamps, {video for video, stamp in stamps.items() if entered.get(video) != stamp}
 
 
@@ -88,7 +88,7 @@ def refresh(database: Database, out: Path) -> None:
 def readable_result(database: Database, out: Path, video: str) -> Result | None:
     """One that cannot be read is reported and left out, so that it does not hold up the rest."""
     try:
-        return replace(read_result(out / video / RESULT_FILE), video=video)
+        return VideoFiles(out, video).result()
     except InputError as error:
         log.warning("Left out: %s", error)
         with database:
@@ -110,14 +110,16 @@ def enter_result(database: Database, result: Result, stamp: str) -> int:
         (no, msgspec.msgpack.encode(_facts(result))),
     )
     for table in TABLES:
-        text = csv_text(table.columns, table.rows(result)).partition("\n")[2]
+        text = csv_rows(table.rows(result))
         database.execute("INSERT INTO table_rows VALUES (?, ?, ?)", (no, table.name, zlib.compress(text.encode(), 1)))
     by_spelling = defaultdict(list)
-    for sighting in _sightings(result):
-        by_spelling[spelling_of(sighting.name)].append(sighting)
-    for spelling, sightings in by_spelling.items():
+    for occurrence in _occurrences(result):
+        by_spelling[spelling_of(occurrence.name)].append(occurrence)
+    for spelling, occurrences in by_spelling.items():
         database.execute("INSERT OR IGNORE INTO spellings VALUES (?)", (spelling,))
-        database.execute("INSERT INTO sightings VALUES (?, ?, ?)", (spelling, no, msgspec.msgpack.encode(sightings)))
+        database.execute(
+            "INSERT INTO occurrences VALUES (?, ?, ?)", (spelling, no, msgspec.msgpack.encode(occurrences))
+        )
     database.executemany(
         "INSERT INTO passages (rowid, text, kind, start, end, name, role) VALUES (?, ?, ?, ?, ?, ?, ?)",
         (
@@ -134,12 +136,6 @@ def remove_video(database: Database, video: str) -> None:
         database.execute("UPDATE profiles SET state = 'gone' WHERE no = ?", (no,))
         database.execute("DELETE FROM details WHERE no = ?", (no,))
         database.execute("DELETE FROM videos WHERE no = ?", (no,))
-
-
-def compact(database: Database) -> None:
-    """The word index keeps deleted words until it is merged."""
-    with database:
-        database.execute("INSERT INTO passages (passages) VALUES ('optimize')")
 
 
 def spelling_of(name: str) -> str:
@@ -169,11 +165,11 @@ def _origin(person: Person) -> str:
 
 
 def _clear(database: Database, no: int) -> None:
-    spellings = database.execute("SELECT spelling FROM sightings WHERE no = ?", (no,)).fetchall()
-    database.execute("DELETE FROM sightings WHERE no = ?", (no,))
+    spellings = database.execute("SELECT spelling FROM occurrences WHERE no = ?", (no,)).fetchall()
+    database.execute("DELETE FROM occurrences WHERE no = ?", (no,))
     database.executemany(
         "DELETE FROM spellings WHERE spelling = ?"
-        " AND NOT EXISTS (SELECT 1 FROM sightings WHERE sightings.spelling = spellings.spelling)",
+        " AND NOT EXISTS (SELECT 1 FROM occurrences WHERE occurrences.spelling = spellings.spelling)",
         spellings,
     )
     database.execute("DELETE FROM table_rows WHERE no = ?", (no,))
@@ -189,31 +185,31 @@ def _facts(result: Result) -> Facts:
     )
 
 
-def _sightings(result: Result) -> Iterator[Sighting]:
+def _occurrences(result: Result) -> Iterator[Occurrence]:
     people, seen = result.people_by_id(), defaultdict(list)
     roles = {person.name: person.role for person in result.people}
     for turn in result.turns:
         if name := (person := people[turn.person]).name:
-            yield Sighting(turn.span.start, turn.span.end, name, turn.role, "heard", person.title)
+            yield Occurrence(turn.span.start, turn.span.end, name, turn.role, "heard", person.title)
     for face in result.faces:
         seen[face.person].append(face.span)
     for person in result.people:
         if person.name:
             for span in merged(seen[person.id], SAME_APPEARANCE_S):
-                yield Sighting(span.start, span.end, person.name, person.role, "seen", person.title)
+                yield Occurrence(span.start, span.end, person.name, person.role, "seen", person.title)
     for c in result.captions:
-        yield Sighting(c.span.start, c.span.end, c.name, roles.get(c.name, ""), "captioned", c.title)
+        yield Occurrence(c.span.start, c.span.end, c.name, roles.get(c.name, ""), "captioned", c.title)
     for m in result.mentions:
         words = " ".join([*m.before.split()[-5:], m.heard or m.name, *m.after.split()[:5]])
-        yield Sighting(m.span.start, m.span.end, m.name, roles.get(m.name, ""), "mentioned", words)
+        yield Occurrence(m.span.start, m.span.end, m.name, roles.get(m.name, ""), "mentioned", words)
 
 
-def _passages(result: Result) -> Iterator[Sighting]:
+def _passages(result: Result) -> Iterator[Occurrence]:
     people, roles = result.people_by_id(), {person.name: person.role for person in result.people}
     for c in result.captions:
         if c.title:
-            yield Sighting(c.span.start, c.span.end, c.name, roles.get(c.name, ""), "title", c.title)
+            yield Occurrence(c.span.start, c.span.end, c.name, roles.get(c.name, ""), "title", c.title)
     for turn in result.turns:
         if turn.text:
             name = people[turn.person].name or ""
-            yield Sighting(turn.span.start, turn.span.end, name, turn.role, "transcript", turn.text)
+            yield Occurrence(turn.span.start, turn.span.end, name, turn.role, "transcript", turn.text)

@@ -3,12 +3,12 @@
 import zlib
 from pathlib import Path
 
-from ...formats.text import csv_text
-from ...records.files import replacing
-from ..register import stamp_of
-from ..stages import key_of
-from ..tables import TABLES
+from ...formats.text import csv_file
+from ...records.files import key_of, stamp_of
+from ..edits import rewriting
+from ..folder import Folder
 from .database import Database
+from .tables import TABLES
 
 
 def write_tables(database: Database, out: Path) -> None:
@@ -16,11 +16,11 @@ def write_tables(database: Database, out: Path) -> None:
     videos = database.execute("SELECT no, video, stamp FROM videos ORDER BY video").fetchall()
     contents, marks = key_of(videos), dict(database.execute("SELECT name, value FROM marks"))
     for table in TABLES:
-        file = out / f"{table.name}.csv"
+        file = Folder(out).tables[table.name]
         if file.is_file() and marks.get(file.name) == key_of(contents, stamp_of(file)):
             continue
-        with replacing(file) as draft, draft.open("wb") as text:
-            text.write(csv_text(table.columns, []).encode())
+        with rewriting(out, file) as draft, draft.open("wb") as text:
+            text.write(csv_file(table.columns))
             for no, _, _ in videos:
                 for (rows,) in database.execute(
                     "SELECT text FROM table_rows WHERE no = ? AND name = ?", (no, table.name)

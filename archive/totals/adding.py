@@ -9,14 +9,15 @@ import msgspec
 
 from ...formats.manifest import Broadcast, NamePattern, read_manifest
 from ...formats.name_list import read_name_list
-from ...formats.result_file import RESULT_FILE, read_result
 from ...formats.video_ids import match_videos
+from ...fusion.revision.draft import key_of_name
 from ...records import InputError, name_key
+from ...records.files import AnyPath
 from ...records.names.name_list import NameList
+from ..folder import VideoFiles
 from ..index import Database, Facts, refresh, with_index
 from ..index.entries import Time, times_of
 from ..register import Register
-from ..revising.draft import key_of_name
 from .namesakes import namesake_numbers
 from .repeats import copies, uncovered
 
@@ -60,24 +61,25 @@ class _Sum:
 
 
 def totals(
-    out: Path,
+    out: AnyPath,
     by: Sequence[str] = ("person",),
     *,
-    manifest: Path | None = None,
+    manifest: AnyPath | None = None,
     pattern: str | None = None,
-    names: Path | None = None,
+    names: AnyPath | None = None,
     merge_namesakes: bool = False,
 ) -> Totals:
     """The time of named people. Beside each sum stands what could belong to it, but is unnamed or was not analysed."""
+    out, by = Path(out), [by] if isinstance(by, str) else by
     keys = list(dict.fromkeys(_SYNONYMS.get(name_key(key), name_key(key)) for key in by))
     if not (manifest or pattern) and (needy := [key for key in keys if key in _OF_VIDEO and key != "video"]):
         raise InputError(f"Totals by {needy[0]} need --manifest, or a --pattern for the file names.")
 
     def read(database: Database) -> tuple[dict[str, Facts], dict[tuple[str, str], int]]:
-        refresh(database, out)
+        refresh(database, Path(out))
         rows = database.execute("SELECT video, facts FROM videos JOIN details USING (no) ORDER BY video")
         facts = {video: msgspec.msgpack.decode(packed, type=Facts) for video, packed in rows}
-        return facts, namesake_numbers(database, out) if "person" in keys and not merge_namesakes else {}
+        return facts, namesake_numbers(database, Path(out)) if "person" in keys and not merge_namesakes else {}
 
     facts, namesakes = with_index(out, read)
     done = {own.recording.fingerprint for own in facts.values() if own.recording}
@@ -89,7 +91,7 @@ def totals(
     repeated = copies(facts, broadcasts)
     parts = uncovered({video: own for video, own in facts.items() if video not in repeated}, broadcasts)
     for video in (video for video in facts if video not in repeated):
-        times = times_of(read_result(out / video / RESULT_FILE), parts[video]) if video in parts else facts[video].times
+        times = times_of(VideoFiles(out, video).result(), parts[video]) if video in parts else facts[video].times
         tally.add(video, times, _unanalysed_s(facts[video], broadcasts.get(video)))
     for video in sorted({*waiting.values(), *broadcasts} - facts.keys()):
         tally.add_missing(video)
@@ -168,21 +170,21 @@ class _Tally:
         return tuple(cell if key in kept else "" for key, cell in zip(self._keys, row, strict=True))
 
 
-def _broadcasts(videos: list[str], manifest: Path | None, pattern: str | None) -> dict[str, Broadcast]:
+def _broadcasts(videos: list[str], manifest: AnyPath | None, pattern: str | None) -> dict[str, Broadcast]:
     """The manifest outranks the pattern. A video that only the manifest has stays in, as one that was not analysed."""
     found = dict(zip(videos, map(NamePattern(pattern).broadcast_of, videos), strict=True)) if pattern else {}
-    listed = read_manifest(manifest) if manifest else {}
+    listed = read_manifest(Path(manifest)) if manifest else {}
     ids = match_videos(listed, videos)
     return {video: own for video, own in found.items() if own} | {ids.get(v, v): own for v, own in listed.items()}
 
 
-def _name_list(keys: list[str], names: Path | None, facts: dict[str, Facts]) -> NameList:
+def _name_list(keys: list[str], names: AnyPath | None, facts: dict[str, Facts]) -> NameList:
     """Without one given, the list that the videos were run with."""
     wanted = [key for key in keys if key not in ("person", "role", *_OF_VIDEO)]
     used = {own.name_list for own in facts.values()} - {""}
     if not names and wanted and len(used) == 1:
-        names = Path(used.pop())
-    people = read_name_list(names) if names else NameList()
+        names = used.pop()
+    people = read_name_list(Path(names)) if names else NameList()
     columns = {name_key(heading) for person in people.people for heading in person.details}
     if unknown := [key for key in wanted if key not in columns]:
         known = ", ".join(["person", "role", *_OF_VIDEO, *sorted(columns)])

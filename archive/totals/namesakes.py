@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..conclusions import VideoFiles
+from ...fusion.revision.draft import key_of_name
+from ...fusion.revision.profiles import Profile, profiles_of
+from ...fusion.revision.recognition import CLEARLY_DIFFERENT, SIDES, log_odds
+from ..folder import VideoFiles
 from ..index import Database
 from ..index.entries import readable_result
-from ..index.findings import load_profiles
-from ..matching import CLEARLY_DIFFERENT, SIDES, log_odds
-from ..profiles import Profile, profiles_of
-from ..revising.draft import key_of_name
+from ..recognition.matches import load_profiles
 
 # A person is compared by their first few profiles only, which keeps a daily host's thousands cheap.
 MAX_COMPARED = 8
@@ -33,12 +33,12 @@ def namesake_numbers(database: Database, out: Path) -> dict[tuple[str, str], int
 
 
 def _named_profiles(database: Database, out: Path) -> Iterator[Profile]:
-    """The index lacks those of results that have come since the folder was last settled."""
-    settled = "is_seed AND state != 'gone' AND no IN (SELECT no FROM videos WHERE basis IS NOT NULL)"
-    yield from load_profiles(database, settled).values()
+    """The index lacks those of results that have come since the folder was last updated."""
+    entered = "is_seed AND state != 'gone' AND no IN (SELECT no FROM videos WHERE basis IS NOT NULL)"
+    yield from load_profiles(database, entered).values()
     for (video,) in database.execute("SELECT video FROM videos WHERE basis IS NULL").fetchall():
         if result := readable_result(database, out, video):
-            yield from (p for p in profiles_of(result, VideoFiles(out, video).traits(result)) if p.confidence)
+            yield from (p for p in profiles_of(result, VideoFiles(out, video).biometrics(result)) if p.confidence)
 
 
 def _is_someone_else(profile: Profile, group: Sequence[Profile]) -> bool:

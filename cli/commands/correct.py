@@ -42,23 +42,19 @@ def correct(
 ) -> None:
     """Rename, merge, split or unname a person, or set a role. With only OUT, apply OUT/corrections.csv as it is now."""
     from ...archive import amending
-    from ...archive.folder import locked
-    from ...formats.corrections import read_corrections, typed_correction
-    from ...formats.text import Place
+    from ...formats.corrections import typed_correction
     from ...report import write_report
 
     cells = {"video": video, "at": at, "speaker": speaker, "face": face, "role": role, "x": x, "was": was, "name": name}
     if file and any(cells.values()):
         raise InputError("Give either --from or one correction, not both.")
     if file:
-        rows = read_corrections(file)
-        settled = amending.correct(out, list(rows.values()), lambda i, cause: Place(file, list(rows)[i]).error(cause))
+        done = amending.correct_from(out, file)
     else:
         new = [typed_correction(cells | {"scope": scope})] if any(cells.values()) else []
-        settled = amending.correct(out, amending.everywhere(out, new[0]) if new and everywhere else new)
-    with locked(out):
-        write_report(out)
-    if changed := settled.changed:
+        done = amending.correct(out, amending.everywhere(out, new[0]) if new and everywhere else new)
+    write_report(out)
+    if changed := done.changed:
         more = f" and {len(changed) - MAX_LISTED} more" if len(changed) > MAX_LISTED else ""
         output.print(plain(f"Corrected {', '.join(changed[:MAX_LISTED])}{more}."), soft_wrap=True)
     else:
@@ -68,12 +64,12 @@ def correct(
 
 
 def _show_reach(out: Path, video: str, name: str) -> None:
-    from ...formats.result_file import RESULT_FILE, find_results, read_result
+    from ...archive import load
     from ...formats.video_ids import match_videos
     from ...records.timecodes import clock
 
-    is_exact = (out / video / RESULT_FILE).is_file()
-    result = read_result(out / (video if is_exact else match_videos([video], find_results(out))[video]) / RESULT_FILE)
+    results = load(out)
+    result = results[match_videos([video], results)[video]]
     for person in (person for person in result.people if person.name == " ".join(name.split())):
         shots = sum(appearance.person == person.id for appearance in result.appearances)
         times = f"speaks for {clock(round(person.speaking_s))} and is seen for {clock(round(person.visible_s))}"

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ...models.store.selection import ModelSet
 from ...records.errors import InputError
 from ..listing import print_columns
 from ..messages import notify
-from ..options import ModelSet, ModelSetChoice, ModelsFolder
+from ..options import ModelSetChoice, ModelsFolder
 
 if TYPE_CHECKING:
-    from ...archive.gallery import Gallery
+    from ...archive.recognition.gallery import Gallery
 
 
 def enroll(
@@ -27,22 +28,22 @@ def enroll(
         str | None, typer.Option("--name", metavar="NAME", help="Whose they are. Else the folder's or file's name.")
     ] = None,
     models: ModelsFolder = None,
-    model_set: ModelSetChoice = ModelSet.auto,
+    model_set: ModelSetChoice = None,
 ) -> None:
     """Add people to a gallery, for `run --gallery`. With no PATH, list who is in it."""
-    from ...archive.enrolling import samples_of_run
-    from ...archive.folder import PRIVATE
-    from ...archive.gallery import Gallery
+    from ...archive.folder import Folder
+    from ...archive.recognition.enrolling import samples_of_run
+    from ...archive.recognition.gallery import Gallery
 
     gallery, name = Gallery(folder), " ".join((name or "").split()) or None
-    runs = [path for path in paths or () if (path / PRIVATE).is_dir()]
+    runs = [path for path in paths or () if Folder(path).exists()]
     for run in runs:
         if not (found := samples_of_run(run, name)):
             raise InputError(f"{run} has no face or voice that is surely {'that of ' + name if name else 'named'}.")
         for person, samples in found.items():
             gallery.add(person, samples)
     files = [path for path in paths or () if path not in runs]
-    failures = _enroll_files(gallery, files, name, models, model_set) if files else 0
+    failures = _enroll_files(gallery, files, name, models, model_set or "auto") if files else 0
     if folder.is_dir() or not failures:
         sides = {person.name: [sample.side for sample in person.samples] for person in gallery.people()}
         rows = ((person, own.count("face"), own.count("voice")) for person, own in sides.items())
@@ -58,7 +59,7 @@ def _enroll_files(
     from ...pipeline.enrolling import Sampler, files_by_name, without_strangers
 
     files, failures = files_by_name(paths, name), 0
-    sampler = Sampler.load(models, chosen.value)
+    sampler = Sampler.load(models, chosen)
     for person, own in files.items():
         samples = []
         for file in own:

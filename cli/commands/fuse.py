@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ..options import Names, Out, RoleModelFile
+from ..options import Names, Out, RoleModelFile, Unset, chosen
 
 
 def fuse(
@@ -19,6 +19,7 @@ def fuse(
         float | None, typer.Option(min=0, max=1, metavar="P", help="Give only names at least this likely. Else 0.5.")
     ] = None,
     role_model: RoleModelFile = None,
+    unset: Unset = None,
 ) -> None:
     """Name people from cues that other tools made, with the same fusion as `run`."""
     from rich.progress import track
@@ -27,15 +28,18 @@ def fuse(
     from ...formats.cue_files import read_cues
     from ...fusion.fuse import fuse as fuse_cues
     from ...pipeline.fusion_config import load_fusion
+    from ...pipeline.options import options_for, remember
     from ...report import write_report
     from ..messages import notices
     from ..summary import print_summary
 
-    videos, loaded = read_cues(cues), load_fusion(names, role_model)
+    options = options_for(out, chosen(unset, names=names, role_model=role_model))
+    videos, loaded = read_cues(cues), load_fusion(options.names, options.role_model)
     if min_confidence is not None:
         loaded = replace(loaded, min_confidence=min_confidence)
     progress = track(videos, "Fusing", console=notices, transient=True, disable=not notices.is_terminal)
     results = {video.video: fuse_cues(video, loaded) for video in progress}
     publish(out, results.values())
+    remember(out, options)
     write_report(out)
     print_summary(results, out)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..options import ModelSet, ModelSetChoice, ModelsFolder, WhisperName
+from ..options import ModelSetChoice, ModelsFolder, WhisperName
 
 
 def models(
@@ -16,7 +16,7 @@ def models(
         Path | None, typer.Option(metavar="DIR", help="Also copy them to a folder, to use with --models elsewhere.")
     ] = None,
     folder: ModelsFolder = None,
-    model_set: ModelSetChoice = ModelSet.auto,
+    model_set: ModelSetChoice = None,
     whisper: WhisperName = None,
 ) -> None:
     """Show the models in use and their licences, or fetch them."""
@@ -31,11 +31,11 @@ def models(
     store = ModelStore(folder)
     if download or fill:
         store.forget_failures()
-        selection = select_models(store, model_set.value, whisper)
+        selection = select_models(store, model_set or "auto", whisper)
         if fill:
             store.copy_to(fill, [file for model in (*selection.values(), RESNET) for file in model.files])
     table, notes = Table("Slot", "Model", "Licence", "Files", box=box.SIMPLE_HEAD, pad_edge=False), []
-    choices = expected_choices(store, model_set.value, whisper).items()
+    choices = expected_choices(store, model_set or "auto", whisper).items()
     for slot, choice in (*choices, ("training roles", Choice(RESNET))):
         paths = list(filter(None, map(store.find, choice.model.files)))
         place = "in the cache" if all(path.is_relative_to(store.cache) for path in paths) else "in your folder"

@@ -1,22 +1,12 @@
 """`castlist run`: from videos to results."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..options import ModelSet, ModelSetChoice, ModelsFolder, Names, Out, RoleModelFile, WhisperName
-
-
-class Ocr(StrEnum):
-    pp_ocr = "pp-ocr"
-    tesseract = "tesseract"
-
-
-class Coverage(StrEnum):
-    full = "full"
-    needed = "needed"
+from ...pipeline.choices import Coverage, Ocr
+from ..options import ModelSetChoice, ModelsFolder, Names, Out, RoleModelFile, Unset, WhisperName, chosen
 
 
 def run(
@@ -26,57 +16,58 @@ def run(
         str | None, typer.Option(metavar="CODE", help="Such as en or fr. Detected if not given.")
     ] = None,
     transcript: Annotated[
-        Coverage, typer.Option(case_sensitive=False, help="needed is faster: it hears only the ends of long turns.")
-    ] = Coverage.full,
+        Coverage | None,
+        typer.Option(case_sensitive=False, help="needed is faster: it hears only the ends of long turns."),
+    ] = None,
     names: Names = None,
     gallery: Annotated[Path | None, typer.Option(metavar="DIR", help="Known people, from `castlist enroll`.")] = None,
-    isolated: Annotated[bool, typer.Option("--isolated", help="Take no names from the folder's other videos.")] = False,
+    isolated: Annotated[bool | None, typer.Option(help="Take no names from the folder's other videos.")] = None,
     audio_track: Annotated[int | None, typer.Option(metavar="N", help="Counts from 1. Else the default track.")] = None,
+    unset: Unset = None,
     device: Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:N, or torch-cpu to try the GPU's code.")] = "auto",
     workers: Annotated[int | None, typer.Option(metavar="N", help="Processes. Else as cores and memory allow.")] = None,
-    timings: Annotated[bool, typer.Option("--timings", help="Print the seconds spent in each stage.")] = False,
+    timings: Annotated[bool, typer.Option("--timings", help="Embedding the seconds spent in each stage.")] = False,
     ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Spread the work over a Ray cluster.")] = None,
     models: ModelsFolder = None,
-    model_set: ModelSetChoice = ModelSet.auto,
+    model_set: ModelSetChoice = None,
     whisper: WhisperName = None,
     ocr: Annotated[
-        Ocr,
+        Ocr | None,
         typer.Option(
             case_sensitive=False, help="tesseract reads other scripts; give --language.", rich_help_panel="Models"
         ),
-    ] = Ocr.pp_ocr,
+    ] = None,
     role_model: RoleModelFile = None,
 ) -> None:
-    """Find who is seen, who speaks and in what role, in every shot."""
+    """Find who is seen, who speaks and in what role, in every shot. OUT remembers its options."""
     from ...pipeline import run as run_pipeline
     from ..bars import Bars
     from ..messages import notify
     from ..summary import print_summary
 
+    options = chosen(
+        unset,
+        language=language,
+        transcript=transcript,
+        ray=ray,
+        names=names,
+        gallery=gallery,
+        isolated=isolated,
+        audio_track=audio_track,
+        device=device,
+        workers=workers,
+        models=models,
+        model_set=model_set,
+        whisper=whisper,
+        ocr=ocr,
+        role_model=role_model,
+    )
     with Bars() as bars:
-        results = run_pipeline(
-            paths,
-            out,
-            progress=bars,
-            language=language,
-            transcript=transcript.value,
-            ray=ray,
-            names=names,
-            gallery=gallery,
-            isolated=isolated,
-            audio_track=audio_track,
-            device=device,
-            workers=workers,
-            models=models,
-            model_set=model_set.value,
-            whisper=whisper,
-            ocr=ocr.value,
-            role_model=role_model,
-        )
+        results = run_pipeline(paths, out, progress=bars, **options)
     print_summary(results, out, len(results.failures))
     if timings:
         notify("Seconds by stage: " + ", ".join(f"{stage} {spent:.1f}" for stage, spent in results.seconds.items()))
-    if transcript is Coverage.needed:
+    if transcript == "needed":
         notify("The transcripts and mentions are partial: the middles of long turns were not transcribed.")
     if results.failures:
         raise typer.Exit(1)

@@ -1,7 +1,6 @@
 """`castlist search`: where a person appears."""
 
 from dataclasses import astuple
-from enum import Enum
 from typing import Annotated
 
 import typer
@@ -12,30 +11,25 @@ from ..messages import notify
 SHOWN = 200  # lines; more than anyone reads on a screen
 
 
-class How(Enum):
-    seen = "seen"
-    heard = "heard"
-    captioned = "captioned"
-    mentioned = "mentioned"
-    title = "title"
-    transcript = "transcript"
-
-
 def search(
     out: Finished,
     query: Annotated[list[str], typer.Argument(metavar="NAME", help="A name or part of one, or any words.")],
-    how: Annotated[list[How] | None, typer.Option(case_sensitive=False, help="Only these. Can be repeated.")] = None,
+    how: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WAY", help="seen, heard, captioned, mentioned, title or transcript. Can be repeated."),
+    ] = None,
     limit: Annotated[
         int | None, typer.Option(min=0, metavar="N", help=f"At most so many; 0 for all. Else {SHOWN}, or all as CSV.")
     ] = None,
     csv: AsCsv = False,
 ) -> None:
     """List where a person is seen, heard, captioned or mentioned, and find words in titles and transcripts."""
+    from ...archive.searching import HOWS
     from ...archive.searching import search as search_folder
     from ...records.timecodes import clock
 
     most = (0 if csv else SHOWN) if limit is None else limit
-    hits = search_folder(out, " ".join(query), [each.value for each in how or How], most + 1 if most else None)
+    hits = search_folder(out, " ".join(query), [each.lower() for each in how or HOWS], most + 1 if most else None)
     shown = hits[: most or None]
     if csv:
         rows = ((hit.video, round(hit.start, 3), round(hit.end, 3), *astuple(hit)[3:]) for hit in shown)

@@ -21,7 +21,6 @@ from ..options import Options
 from .job import SPARE_CORE, Job, Outcome
 from .memory import Footprint, available_bytes, worker_footprint
 
-WORKER_BYTES = 2e9  # with every model loaded, and a full batch of Whisper small
 # A worker reports several times a second, except that a batch of a large Whisper on one core takes minutes.
 MAX_SILENCE_S = {"pictures": 180, "sound": 900}
 # glibc hands large arrays back to the system when they are freed, and taking the pages again costs a tenth of the run.

@@ -18,7 +18,8 @@ from ...models.toolkit import Toolkit
 from ...records import CastlistError, InputError
 from ..options import Options
 from .job import Job, Outcome, cause_of, observe
-from .pool import WORKER_BYTES, Event, worker_environment
+from .memory import worker_footprint
+from .pool import Event, worker_environment
 
 MAX_RETRIES = 3  # a lost node costs one; a file that crashes every worker must not go round for ever
 WORKERS_PER_GPU = 4  # Ray does not tell a GPU's memory; this many fit in a small one
@@ -51,7 +52,7 @@ class RayWorkers:
         task = self._ray.remote(
             num_cpus=1,
             num_gpus=on_gpus / WORKERS_PER_GPU,
-            memory=int(WORKER_BYTES),
+            memory=int(worker_footprint(toolkit).host_bytes),
             max_retries=MAX_RETRIES,
             max_calls=0,  # else Ray ends a GPU worker, and its loaded models, after each job
             runtime_env={"env_vars": worker_environment(threads=1)},

@@ -1,6 +1,6 @@
 // Corrections that were typed into the page. They wait in the browser until they are saved as a file.
 
-const COLUMNS = ["video", "at", "speaker", "face", "role", "x"];
+const COLUMNS = ["video", "at", "speaker", "face", "role", "x", "entry"];
 const NO_NAME = "?";
 const STORAGE_KEY = `castlist corrections ${location.pathname}`;
 
@@ -41,7 +41,7 @@ function csvCell(value) {
 function saveCorrections() {
   const rows = [COLUMNS, ...[...pending.values()].map((row) => COLUMNS.map((column) => row[column]))];
   const text = rows.map((row) => `${row.map(csvCell).join(",")}\r\n`).join("");
-  const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
+  const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }));
   h("a", { href, download: "corrections.csv" }).click();
   for (const row of pending.values()) row.savedIn = DATA.edition;
   correctionsChanged();
@@ -85,7 +85,8 @@ function correctionForm(video, person) {
     name, role, person.name && [shortcut("Right", person.name), shortcut("Wrong", NO_NAME)]);
 
   function record() {
-    const row = { video, at, x, [column]: name.value.trim(), role: role.value };
+    // The entry tells this row from the same one in a file that was added before.
+    const row = { video, at, x, [column]: name.value.trim(), role: role.value, entry: `e${Date.now()}` };
     if (row[column] || row.role) pending.set(key, row);
     else pending.delete(key);
     correctionsChanged();

@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from castlist.archive import load
-from castlist.archive.settling import save_conclusion, settle
-from castlist.archive.traits import Traits, layout_of
+from castlist.archive.folder import layout_of
+from castlist.archive.update import save_result, update
 from castlist.cli.app import main
+from castlist.fusion.revision import Biometrics
 from castlist.records import Candidate, Recording
 from tests.builders import embeddings, result, speaker_at
 
@@ -15,7 +16,7 @@ TURN_S = 10.0
 
 
 def programme(video, *cast, **changes):
-    """A shot and a turn of 10 s for each of the cast, with the traits.
+    """A shot and a turn of 10 s for each of the cast, with the biometrics.
 
     Each is (who, body) or (who, face, voice). `who` is a name, or starts with "?"; None leaves a side out.
     """
@@ -28,14 +29,14 @@ def programme(video, *cast, **changes):
     ranked = tuple(Candidate(a.shot, names[a.person], 0.9, 0.9, 0.9) for a in own.appearances if names[a.person])
     own = replace(own, candidates=own.candidates or ranked)
     voices, faces = embeddings([f"voice {row[4]}" for row in heard]), embeddings([f"face {row[3]}" for row in seen])
-    return own, Traits(layout_of(own), voices, faces, tuple(f"picture of {row[3]}".encode() for row in seen))
+    return own, Biometrics(layout_of(own), voices, faces, tuple(f"picture of {row[3]}".encode() for row in seen))
 
 
 def add(out, *programmes):
     """As a run does."""
-    for own, traits in programmes:
-        save_conclusion(out, own, traits)
-    return settle(out)
+    for own, biometrics in programmes:
+        save_result(out, own, biometrics)
+    return update(out)
 
 
 def speakers(out, video):

@@ -8,9 +8,9 @@ import pytest
 
 from castlist.archive import load, publish
 from castlist.archive.corrections import corrected_roles, load_corrections
-from castlist.archive.settling import settle
-from castlist.archive.traits import Traits
+from castlist.archive.update import update
 from castlist.formats.corrections import read_corrections
+from castlist.fusion.revision.biometrics import Biometrics
 from castlist.records import InputError, Recording
 from castlist.records.corrections import Correction
 from tests.archive.folders import add, castlist, faces, programme, speakers
@@ -47,7 +47,7 @@ def test_one_correction_names_all_of_a_person_here_and_elsewhere(out, correct):
 def test_it_survives_a_rerun_with_other_ids_and_boundaries_and_goes_with_its_row(out, correct):
     correct("mon", "--at", "0:19.8", "--speaker", "Bob Ray")
     again = result("mon", [(0, 3, "?0"), (3, 9, "Ann Lee"), (11, 19.5, "?1")], recording=MON[0].recording)
-    add(out, (again, Traits()))
+    add(out, (again, Biometrics()))
     assert speakers(out, "mon") == [None, "Ann Lee", "Bob Ray"]
     (out / "corrections.csv").write_text("")
     correct()
@@ -165,7 +165,7 @@ def test_rows_typed_by_hand_are_kept_when_another_is_added(out, correct):
     correct("tue", "--at", "25", "--speaker", "Cy Dunn")
     assert [c.speaker for c in load_corrections(out).values()] == ["Bob Ray", "Di Fox", "Cy Dunn"]
     assert [file.read_text() for file in (out / ".castlist" / "earlier-corrections").iterdir()] == [typed]
-    assert settle(out).missed == {3: "there is no video 'later' here"}
+    assert update(out).missed == {3: "there is no video 'later' here"}
 
 
 def test_a_broken_file_changes_nothing(out, correct):

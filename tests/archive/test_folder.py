@@ -3,34 +3,26 @@ import io
 import json
 import multiprocessing
 import os
-import zlib
-from dataclasses import replace
 
-import numpy as np
 import pytest
 
-from castlist.archive import load, publish
+from castlist.archive import folder, load
 from castlist.archive.amending import correct
 from castlist.archive.corrections import load_corrections
-from castlist.archive.index import entries
-from castlist.archive.provenance import Provenance, save_provenance
 from castlist.archive.searching import search
-from castlist.archive.settling import settle
-from castlist.archive.stages import StageCache
+from castlist.archive.update import update
 from castlist.formats.text import read_table
-from castlist.pipeline.faces.tracking import FollowedFace
-from castlist.pipeline.forgetting import forget
 from castlist.records import Recording
 from castlist.records.corrections import Correction
 from castlist.records.timecodes import timecode_at
 from tests.archive.folders import add, castlist, programme, speakers
-from tests.builders import caption, mention, words
+from tests.builders import caption
 
 
 def test_adding_a_video_reads_no_other_result(tmp_path, monkeypatch):
     add(tmp_path, programme("a", ("Ann Lee", "a")), programme("c", ("?1", "x")))
-    read, original = [], entries.read_result
-    monkeypatch.setattr(entries, "read_result", lambda path: read.append(path.parent.name) or original(path))
+    read, original = [], folder.read_result
+    monkeypatch.setattr(folder, "read_result", lambda path: read.append(path.parent.name) or original(path))
     add(tmp_path, programme("b", ("?1", "a")))
     assert set(read) == {"b"}
     assert [row["video"] for row in read_table(tmp_path / "people.csv", ["video"])] == ["a", "b", "c"]
@@ -43,7 +35,7 @@ def test_a_lost_index_or_table_is_made_again_as_it_was(tmp_path):
     index = tmp_path / ".castlist" / "index.sqlite"
     for damage in (index.unlink, lambda: os.truncate(index, 9000), (tmp_path / "turns.csv").unlink):
         damage()
-        assert settle(tmp_path).changed == []
+        assert update(tmp_path).changed == []
         assert (dict(load(tmp_path)), (tmp_path / "turns.csv").read_bytes()) == before
 
 
@@ -61,39 +53,6 @@ def test_runs_corrections_and_searches_at_once_lose_nothing(tmp_path):
     assert len(load_corrections(tmp_path)) == 12
     assert all(speakers(tmp_path, video) == ["Ann Lee", f"Guest {video}"] for video in set(load(tmp_path)) - {"first"})
     assert len(read_table(tmp_path / "people.csv", ["video"])) == 25
-
-
-def everything_in(folder):
-    contents = []
-    for data in (path.read_bytes() for path in folder.rglob("*") if path.is_file()):
-        contents.append(zlib.decompress(data) if data.startswith(b"\x78\x01") else data)
-    return b"".join(contents)
-
-
-def test_forgetting_leaves_no_name_picture_or_vector_and_holds_for_later_results(tmp_path):
-    said = {"words": words(10, 13, "Thanks Ann Quillfeather"), "mentions": (mention(11.9, "Ann Quillfeather"),)}
-    cast = ("Ann Quillfeather", "a"), ("Bob Ray", "b")
-    own, traits = programme("mon", *cast, captions=(caption(1, 4, "Ann Quillfeather"),), **said)
-    own = replace(own, turns=(own.turns[0], replace(own.turns[1], text="Thanks Ann Quillfeather")))
-    add(tmp_path, (own, traits), programme("tue", ("?1", "a"), ("?2", "a")))
-    correct(tmp_path, [Correction("tue", 15, "Ann Quillfeather")])
-    save_provenance(tmp_path, Provenance("mon", own.recording, {}, {"faces": "faces-new", "voices": "voices-new"}))
-    none = np.zeros(0, np.float32)
-    rows = zip(own.faces, traits.faces.vectors, traits.portraits, strict=True)
-    followed = [FollowedFace(face.span, face.box, vector, none, none, picture) for face, vector, picture in rows]
-    for key in ("faces-new", "faces-old"):
-        StageCache(tmp_path, own.recording.fingerprint).save(key, followed)
-    vectors = [each.vectors[0].astype(kind).tobytes()[:24] for each in (traits.faces, traits.voices) for kind in "ef"]
-    traces = [b"Quillfeather", b"quillfeather", b"picture of a", *vectors]
-    assert all(trace in everything_in(tmp_path) for trace in traces)
-
-    assert forget(tmp_path, "ann quillfeather") == ["mon", "tue"]
-    left = everything_in(tmp_path)
-    assert [trace for trace in traces if trace in left] == []
-    assert traits.faces.vectors[1].tobytes() in left
-    assert (speakers(tmp_path, "mon"), speakers(tmp_path, "tue")) == ([None, "Bob Ray"], [None, None])
-    publish(tmp_path, [own])
-    assert speakers(tmp_path, "mon") == [None, "Bob Ray"]
 
 
 @pytest.mark.parametrize("name", ["<script>alert(1)</script>", "=1+1", '"O\'Neil, Jr."', "[bold]@x[/bold]"])

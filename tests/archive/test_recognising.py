@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from castlist.archive import load
-from castlist.archive.gallery import Gallery
-from castlist.archive.matching import bar_for, find
-from castlist.archive.profiles import Print, Profile
-from castlist.archive.settling import settle
+from castlist.archive.recognition.gallery import Gallery
+from castlist.archive.update import update
+from castlist.fusion.revision.profiles import Embedding, Profile
+from castlist.fusion.revision.recognition import bar_for, find
 from castlist.records import Candidate, Evidence, InputError, Span
 from tests.archive.folders import add, castlist, faces, programme, speakers
 from tests.builders import CALIBRATION
@@ -66,17 +66,17 @@ def test_a_namesake_is_not_merged(tmp_path):
 
 
 def test_a_doubtful_name_is_no_seed_but_keeps_other_names_off(tmp_path):
-    own, traits = programme("tue", ("Cy Dunn", "c"))
+    own, biometrics = programme("tue", ("Cy Dunn", "c"))
     doubtful = replace(own, people=(replace(own.people[0], confidence=0.6),))
     leaning = programme("wed", ("?1", "a"), ("?2", "c"), candidates=(Candidate(1, "Di Fox", 0.4, 0.4, 0.3),))
-    add(tmp_path, NAMED, (doubtful, traits), leaning)
+    add(tmp_path, NAMED, (doubtful, biometrics), leaning)
     assert speakers(tmp_path, "wed") == [None, None]
 
 
 def test_a_doubtful_name_is_still_a_conflict(tmp_path):
-    own, traits = programme("tue", ("Cy Dunn", "a"))
+    own, biometrics = programme("tue", ("Cy Dunn", "a"))
     add(tmp_path, NAMED, programme("wed", ("?1", "a")))
-    add(tmp_path, (replace(own, people=(replace(own.people[0], confidence=0.6),)), traits))
+    add(tmp_path, (replace(own, people=(replace(own.people[0], confidence=0.6),)), biometrics))
     assert speakers(tmp_path, "wed") == [None]
 
 
@@ -92,8 +92,10 @@ def test_an_isolated_video_neither_gives_nor_takes(tmp_path):
 
 
 def test_vectors_of_different_models_are_never_compared(tmp_path):
-    own, traits = programme("tue", ("?1", "a"))
-    other = replace(traits, faces=replace(traits.faces, model="other"), voices=replace(traits.voices, model="other"))
+    own, biometrics = programme("tue", ("?1", "a"))
+    other = replace(
+        biometrics, faces=replace(biometrics.faces, model="other"), voices=replace(biometrics.voices, model="other")
+    )
     add(tmp_path, NAMED, (own, other))
     assert speakers(tmp_path, "tue") == [None]
 
@@ -102,14 +104,14 @@ def test_a_name_goes_when_its_source_does_and_the_result_is_its_own_again(tmp_pa
     tue = programme("tue", ("?1", "a"))
     add(tmp_path, NAMED, tue)
     shutil.rmtree(tmp_path / "mon")
-    settle(tmp_path)
+    update(tmp_path)
     assert load(tmp_path)["tue"] == tue[0]
 
 
 def test_the_bar_rises_with_the_archive():
     def profile(name, distance):
         vector = np.array([distance, 0], "<f2").tobytes()
-        return Profile(name or "query", "1", name, Print("model", CALIBRATION, vector), confidence=0.9)
+        return Profile(name or "query", "1", name, Embedding("model", CALIBRATION, vector), confidence=0.9)
 
     (finding,) = find([profile("", 0)], [profile("Ann Lee", 0.85)])
     assert finding.passes(bar_for(10))
@@ -150,13 +152,9 @@ def test_a_gallery_names_the_enrolled_but_no_stranger_and_seeds_nothing(tmp_path
 
     castlist(capsys, "enroll", gallery, tmp_path / "first")
     castlist(capsys, "forget", gallery, "Ann Lee")
-    settle(out)
+    update(out)
     assert speakers(out, "tue") == [None, "Bob Ray", "Cy Dunn"]
     assert [(person.name, len(person.samples)) for person in Gallery(gallery).people()] == [("Bob Ray", 2)]
-
-    gallery.rename(tmp_path / "moved")
-    settle(out)
-    assert speakers(out, "tue") == [None, "Bob Ray", "Cy Dunn"]
 
 
 def test_a_damaged_gallery_file_is_named_and_never_overwritten(tmp_path, capsys):

@@ -20,14 +20,14 @@ PATTERN = "{channel}_{date}_{time}_{programme}"
 @pytest.fixture(scope="module")
 def archive(tmp_path_factory):
     out = tmp_path_factory.mktemp("out")
-    own, traits = programme(
+    own, biometrics = programme(
         "mon",
         *[("Lucía Ibáñez", "a"), ("Łukasz O'Neil", "b"), ("?1", "x"), ("Ann Lee", "c"), ("Anne Lee", "d")],
         captions=(caption(1, 4, "Lucía Ibáñez", "Députée du Finistère"),),
         mentions=(mention(22, "Lucía Ibáñez", "thank you"),),
     )
     turns = (*own.turns[:2], replace(own.turns[2], text="The harbour budget was cut."), *own.turns[3:])
-    add(out, (replace(own, turns=turns), traits), programme("week/tue", ("?1", "a")))
+    add(out, (replace(own, turns=turns), biometrics), programme("week/tue", ("?1", "a")))
     return out
 
 

@@ -2,8 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
-from castlist.archive.gallery import Gallery, Sample
-from castlist.archive.profiles import mean_print
+from castlist.archive.recognition.gallery import Gallery, Sample
+from castlist.fusion.revision.profiles import mean_embedding
 from castlist.pipeline.enrolling import files_by_name, without_strangers
 from castlist.records import InputError
 from tests.archive.folders import castlist
@@ -22,8 +22,8 @@ def test_names_come_from_folders_or_file_names_and_are_never_guessed(tmp_path):
 
 
 def test_a_photo_of_someone_else_is_left_out():
-    prints = [mean_print("built", CALIBRATION, embeddings([who]).vectors, [1]) for who in "aab"]
-    samples = [Sample("face", str(number), each) for number, each in enumerate(prints)]
+    embeddings = [mean_embedding("built", CALIBRATION, embeddings([who]).vectors, [1]) for who in "aab"]
+    samples = [Sample("face", str(number), each) for number, each in enumerate(embeddings)]
     assert without_strangers(samples) == samples[:2]
     assert without_strangers(samples[1:]) == samples[1:]
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from castlist.archive.register import Register, fingerprint_of
-from castlist.pipeline.inputs import find_videos
+from castlist.pipeline.plan import find_videos
 from castlist.records import InputError
 
 
@@ -20,7 +20,7 @@ def make(root, *names):
 def ids(out, *paths):
     register = Register(out)
     return [
-        entry.video for entry in register.enter([register.sighting(*video) for video in find_videos(paths, {}).items()])
+        entry.video for entry in register.enter([register.inspect(*video) for video in find_videos(paths, {}).items()])
     ]
 
 
@@ -67,14 +67,25 @@ def test_one_name_in_two_folders_keeps_both_whatever_the_order_later(tmp_path):
     assert [ids(out, monday), ids(out, tuesday), ids(out, tuesday, monday)] == [["20"], ["20-2"], ["20-2", "20"]]
 
 
-def test_an_id_survives_a_move_a_rename_and_a_replacement(tmp_path):
+def test_an_id_survives_a_move_and_a_rename(tmp_path):
     out = tmp_path / "out"
     assert ids(out, make(tmp_path / "in", "a.mp4", "a.ts")) == ["a", "a-2"]
     folder = (tmp_path / "in").rename(tmp_path / "moved")
     (folder / "a.mp4").rename(folder / "z.mp4")
     assert ids(out, folder) == ["a-2", "a"]
-    (folder / "a.ts").write_bytes(b"a better copy")
-    assert ids(out, folder) == ["a-2", "a"]
+
+
+def test_a_file_that_never_had_a_result_leaves_its_id_to_the_next(tmp_path):
+    folder = make(tmp_path / "in", "a.mp4")
+    ids(tmp_path / "out", folder)
+    (folder / "a.mp4").write_bytes(b"the finished copy")
+    assert ids(tmp_path / "out", folder) == ["a"]
+
+
+def test_an_id_keeps_clear_of_the_users_files_and_of_other_output_folders(tmp_path):
+    out = make(tmp_path / "out", "a", "b/poster.webp", "c/notes.txt", "demo/.castlist/lock")
+    folder = make(tmp_path / "in", "a.mp4", "a/x.mp4", "b.mp4", "c.mp4", "demo.mp4", "demo/x.mp4", "_report/x.mp4")
+    assert sorted(ids(out, folder)) == ["_report-2/x", "a-2", "a-2/x", "b-2", "c", "demo-2", "demo-2/x"]
 
 
 def test_a_copy_has_its_own_id_and_the_same_fingerprint(tmp_path):

@@ -6,8 +6,6 @@ import sys
 import pytest
 
 from castlist.models.store.model_store import ModelStore
-from castlist.pipeline import run
-from tests.media_files import write
 from tests.pipeline.test_running import outputs
 
 pytestmark = pytest.mark.real_models
@@ -28,18 +26,14 @@ class Killer(Progress):
             cluster.remove_node(doomed.pop(), allow_graceful=False)
 
 try:
-    results = run(sys.argv[1], sys.argv[2], ray=cluster.address, progress=Killer())
+    results = run(sys.argv[1], sys.argv[2], ray=cluster.address, model_set="light", progress=Killer())
     print(len(results), results.failures, len(doomed))
 finally:
     cluster.shutdown()
 """
 
 
-def test_a_lost_node_costs_nothing(tmp_path, monkeypatch):
-    (videos := tmp_path / "in").mkdir()
-    for seconds in (40, 41, 42):
-        write(videos / f"{seconds}.mp4", part=(0, seconds))
-    run(videos, tmp_path / "local")
+def test_a_lost_node_costs_nothing(people, tmp_path, monkeypatch):
     monkeypatch.setenv("CASTLIST_CACHE", str(ModelStore().cache))
     # With no cluster file in its home, a Ray head asks cloud metadata addresses where it is, even with statistics off.
     (tmp_path / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
@@ -47,11 +41,11 @@ def test_a_lost_node_costs_nothing(tmp_path, monkeypatch):
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # on any system, this keeps Ray on loopback
     done = subprocess.run(
-        [sys.executable, "-P", "-c", DRIVER, videos, tmp_path / "ray"],
+        [sys.executable, "-P", "-c", DRIVER, people.videos, people.place("ray")],
         capture_output=True,
         text=True,
         check=False,
         timeout=400,
     )
-    assert done.stdout.splitlines()[-1:] == ["3 {} 0"], done.stderr
-    assert outputs(tmp_path / "ray") == outputs(tmp_path / "local")
+    assert done.stdout.splitlines()[-1:] == ["2 {} 0"], done.stderr
+    assert outputs(people.place("ray")) == outputs(people.clean)

@@ -1,4 +1,4 @@
-"""Whole runs on small generated files: what is saved, what is done again, and what a fault costs."""
+"""Whole runs on small files: what is saved, what is done again, and what a fault costs."""
 
 import csv
 import json
@@ -23,6 +23,7 @@ from tests.media_files import Track, write
 
 pytestmark = pytest.mark.real_models
 COMMAND = [sys.executable, "-P", "-m", "castlist.cli"]
+LIGHT = "--model-set", "light"
 
 
 def two_scenes(time, size):
@@ -48,7 +49,7 @@ def outputs(out):
     return {
         path.relative_to(out): path.read_bytes()
         for path in files
-        if path.suffix in (".json", ".csv") or "draft" in path.name
+        if path.suffix in (".json", ".csv", ".jpg", ".js", ".webp") or "draft" in path.name
     }
 
 
@@ -106,7 +107,7 @@ def test_only_what_has_changed_is_done_again(videos, tmp_path):
     write(moved / "a.mp4", part=(0, 4))
     (moved / "b.mkv").unlink()
     assert analysed(moved, out) == 1
-    assert [round(result.duration_s) for result in load(out).values()] == [4, 3, 2]
+    assert {video: round(own.duration_s) for video, own in load(out).items()} == {"a": 2, "a-2": 4, "b": 3, "copy": 2}
 
 
 def test_a_change_of_model_says_what_it_redoes(videos, tmp_path, caplog):
@@ -157,11 +158,15 @@ def test_a_fault_costs_one_video_and_the_next_run_recovers(videos, tmp_path, mon
     assert analysed(videos, tmp_path / "out") == 1
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_stopped_run_leaves_no_process_and_the_next_ends_as_a_clean_one(videos, tmp_path, number):
-    out = tmp_path / "out"
-    with psutil.Popen([*COMMAND, "run", videos, "-o", out], stderr=subprocess.PIPE, text=True) as process:
-        while not list(out.glob(".castlist/stages/*/[a-z]*")) and process.poll() is None:
+@pytest.mark.parametrize(
+    ("number", "stage"), [(signal.SIGINT, "[a-z]"), (signal.SIGTERM, "faces"), (signal.SIGKILL, "words")]
+)
+def test_a_stopped_run_leaves_no_process_and_the_next_ends_as_a_clean_one(people, number, stage):
+    out = people.place(stage)
+    with psutil.Popen(
+        [*COMMAND, "run", people.videos, "-o", out, *LIGHT], stderr=subprocess.PIPE, text=True
+    ) as process:
+        while not list(out.glob(f".castlist/stages/*/{stage}*")) and process.poll() is None:
             time.sleep(0.01)
         children = process.children()
         process.send_signal(number)
@@ -169,16 +174,15 @@ def test_a_stopped_run_leaves_no_process_and_the_next_ends_as_a_clean_one(videos
     assert children
     assert [child for child in psutil.wait_procs(children, 10)[1] if child.status() != psutil.STATUS_ZOMBIE] == []
     (out / f".draft-{process.pid}-0.csv").touch()
-    run(videos, out)
-    run(videos, tmp_path / "clean")
-    assert outputs(out) == outputs(tmp_path / "clean")
+    run(people.videos, out, model_set="light")
+    assert outputs(out) == outputs(people.clean)
 
 
-def test_two_runs_at_once_end_as_one_would(videos, tmp_path):
-    processes = [subprocess.Popen([*COMMAND, "run", videos, "-o", tmp_path / "out"]) for _ in range(2)]
-    run(videos, tmp_path / "clean")
+def test_two_runs_at_once_end_as_one_would(people):
+    command = [*COMMAND, "run", people.videos, "-o", people.place("two"), *LIGHT, "--workers", "1"]
+    processes = [subprocess.Popen(command) for _ in range(2)]
     assert [process.wait() for process in processes] == [0, 0]
-    assert outputs(tmp_path / "out") == outputs(tmp_path / "clean")
+    assert outputs(people.place("two")) == outputs(people.clean)
 
 
 def test_the_input_is_only_read(videos, tmp_path):

@@ -7,11 +7,12 @@ import cv2
 import msgspec
 import numpy as np
 
+from castlist.archive.stills import save_stills
 from castlist.formats.result_file import RESULT_FILE
 from castlist.records import Evidence, Mention, Recording, Span
 from castlist.records.files import write_whole
 from castlist.records.pictures import Still, Stills
-from castlist.report import save_stills, write_report
+from castlist.report import write_report
 from tests import builders
 
 

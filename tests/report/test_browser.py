@@ -152,7 +152,8 @@ def test_names_typed_by_keyboard_outlast_a_reload_and_are_saved(visit, out, tmp_
     page.get_by_role("button", name="Wrong").click()
     page.get_by_label("Role for Unnamed person 3").select_option("commentator")
     with saved_corrections(page, tmp_path).open(encoding="utf-8", newline="") as file:
-        assert list(csv.reader(file)) == [
+        assert file.read(1) == "\ufeff"
+        assert [row[:-1] for row in csv.reader(file)] == [
             ["video", "at", "speaker", "face", "role", "x"],
             ["news", "9", "Ann Poe", "", "commentator", ""],
             ["news", "11.5", "", "Cy Young", "", "0.5"],

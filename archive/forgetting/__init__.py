@@ -1,0 +1,1 @@
+"""Removing a person from an output folder, for good."""

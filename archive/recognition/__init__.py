@@ -1,0 +1,1 @@
+"""Names across videos, and galleries of known people."""

@@ -1,0 +1,236 @@
+"""Brings the results of an output folder in line with its corrections, its galleries and each other."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from ..formats.name_list import read_name_list
+from ..formats.result_file import result_stamps, stated_id
+from ..fusion.revision import (
+    Biometrics,
+    Draft,
+    Match,
+    apply_corrections,
+    apply_matches,
+    gallery_matches_in,
+    key_of_name,
+)
+from ..fusion.revision.erasing import erased
+from ..fusion.revision.profiles import profiles_of
+from ..records import InputError, Result
+from ..records.corrections import Correction
+from ..records.files import key_of, stamp_of
+from ..records.names.name_list import NameList
+from ..records.pictures import Stills
+from .corrections import Corrections, keep_history, load_corrections, name_keys_in
+from .edits import protect_edits
+from .folder import Folder, VideoFiles, locked
+from .forgetting.forgotten import Forgotten
+from .index import Database, enter_result, stale_videos, with_index
+from .index.entries import readable_result
+from .index.table_files import write_tables
+from .provenance import load_provenance, save_provenance
+from .recognition.matches import all_matches, enter_profiles
+from .stills import save_stills
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class Update:
+    changed: list[str] = field(default_factory=list)
+    """The videos whose result is not what it was."""
+    missed: dict[int, str] = field(default_factory=dict)
+    """For each line of the corrections file that has no effect, why."""
+
+
+def update(out: Path) -> Update:
+    """Does only what has changed since the last time, and rewrites the tables. It can be interrupted anywhere."""
+    protect_edits(out)
+    with locked(out):
+        keep_history(out)
+        done = with_index(out, lambda database: _Updater(out, database).update())
+    for line, cause in done.missed.items():
+        log.warning("%s, line %d has no effect: %s.", Folder(out).corrections, line, cause)
+    return done
+
+
+def publish(out: Path, results: Iterable[Result]) -> None:
+    """Save results that come with no embeddings beside those already there, and bring the folder up to date."""
+    results = list(results)
+    for result in results:
+        files = VideoFiles(out, result.video)
+        if not files.is_vacant() and (stated_id(files.result_file) != result.video or _has_recording(files, result)):
+            raise InputError(
+                f"{files.folder} holds another recording's result, or files of yours. Choose another output folder."
+            )
+    protect_edits(out)
+    for result in results:
+        save_result(out, result, Biometrics())
+    update(out)
+
+
+def save_result(
+    out: Path, own: Result, biometrics: Biometrics, stills: Stills | None = None, *, is_new: bool = True
+) -> Result:
+    """Save a video's own result, less the forgotten, and with its corrections. `update` adds names from elsewhere."""
+    own = msgspec.json.decode(msgspec.json.encode(own), type=Result)  # as it will be read again: 0 becomes 0.0
+    files = VideoFiles(out, own.video)
+    with locked(out):
+        forgotten = Forgotten(out)
+        if erasure := forgotten.trace(own, own) if is_new else forgotten.erasure(own):
+            forgotten.save()
+            own, biometrics = erased(own, erasure), biometrics.without(*erasure.rows_in(own))
+        try:
+            by_line = load_corrections(out)
+        except InputError:  # updating reports it, and it should not cost this video
+            by_line = {}
+        exact = {line: c for line, c in by_line.items() if c.video in ("", own.video)}
+        corrections = Corrections(exact, [own.video]).concerning(own.video, name_keys_in(own))
+        apply_corrections(draft := Draft(own), biometrics, corrections)
+        # The result is the only record of what a gallery gave, should that be out of reach now.
+        if own.settings.get("gallery_folder") and (earlier := _earlier_result(files, own)):
+            apply_matches(draft, biometrics, gallery_matches_in(earlier, draft, forgotten.includes), corrections)
+        shown = draft.result()
+        _save(files, own, shown, biometrics, is_new=is_new)
+        if stills:
+            save_stills(out, shown, stills, sorted(erasure.hidden))
+        with_index(out, lambda database: _enter_anew(database, shown, stamp_of(files.result_file)))
+    return shown
+
+
+def _earlier_result(files: VideoFiles, new: Result) -> Result | None:
+    """The result in the video's folder, if it is of the same recording."""
+    with suppress(InputError):
+        earlier = files.result()
+        if len({each.recording and each.recording.fingerprint for each in (earlier, new)}) == 1:
+            return earlier
+    return None
+
+
+def _has_recording(files: VideoFiles, new: Result) -> bool:
+    """Whether a run made the result there, from another recording than the new one's."""
+    with suppress(InputError):
+        return bool(files.result().recording) and not _earlier_result(files, new)
+    return False
+
+
+def _save(files: VideoFiles, own: Result, shown: Result, biometrics: Biometrics, *, is_new: bool = False) -> None:
+    """A revision gives a run no cause to fuse the video again."""
+    provenance, before = load_provenance(files.out, files.video), files.stamp()
+    files.save(own, shown, biometrics, is_new=is_new)
+    if provenance and provenance.result_stamp == before and not is_new:
+        save_provenance(files.out, replace(provenance, result_stamp=files.stamp()))
+
+
+def _enter_anew(database: Database, result: Result, stamp: str) -> None:
+    with database:
+        enter_result(database, result, stamp)
+
+
+class _Updater:
+    def __init__(self, out: Path, database: Database) -> None:
+        self._out, self._database = out, database
+        self._stamps, self._stale = stale_videos(database, out)
+        self._corrections = Corrections(load_corrections(out), self._stamps)
+        self._name_lists: dict[str, NameList] = {}
+        self._done = Update()
+        self._forgotten = Forgotten(out)
+
+    def update(self) -> Update:
+        bases = dict(self._database.execute("SELECT video, basis FROM videos"))
+        for video in self._stamps:
+            if video in self._stale or bases.get(video) != self._key(video):
+                self._profile(video)
+        matches, out_of_reach = all_matches(self._database, self._forgotten.includes)
+        for video, applied in self._database.execute("SELECT video, applied FROM videos").fetchall():
+            found, keeps_gallery = matches.get(video, ()), video in out_of_reach
+            if video in self._stamps and applied != self._key(video, found, keeps_gallery):
+                self._revise(video, found, keeps_gallery)
+        for copy in sorted(result_stamps(self._out, self._stamps, with_copies=True).keys() - self._stamps.keys()):
+            log.warning("%s is a copy of another video's folder, and is not counted.", self._out / copy)
+        write_tables(self._database, self._out)
+        self._done.missed = dict(sorted(self._missed().items()))
+        return self._done
+
+    @cached_property
+    def _own_names(self) -> dict[str, list[str]]:
+        rows = self._database.execute("SELECT video, own_names FROM videos JOIN details USING (no)")
+        return {video: msgspec.msgpack.decode(names) for video, names in rows if names}
+
+    def _concerning(self, video: str, matches: Sequence[Match] = ()) -> list[Correction]:
+        names = self._own_names.get(video, [])
+        return self._corrections.concerning(video, [*names, *(key_of_name(match.name) for match in matches)])
+
+    def _key(self, video: str, matches: Sequence[Match] = (), keeps_gallery: bool = False) -> str:
+        """Any correction could be about a name that is kept from a gallery."""
+        corrections = list(self._corrections.by_line.values()) if keeps_gallery else self._concerning(video, matches)
+        return key_of(corrections, matches, keeps_gallery)
+
+    def _profile(self, video: str) -> None:
+        """Enter what the video can teach others, and what it can learn from them."""
+        if not (shown := readable_result(self._database, self._out, video)):
+            return
+        files = VideoFiles(self._out, video)
+        own = files.own_result(shown)
+        biometrics, draft = files.biometrics(own), Draft(own)
+        self._own_names[video] = name_keys_in(own)
+        missed = apply_corrections(draft, biometrics, self._concerning(video))
+        refused = [person for person, identity in draft.people.items() if identity.is_refused]
+        profiles = profiles_of(draft.result(), biometrics, refused)
+        with self._database as database:
+            known = database.execute("SELECT no FROM videos WHERE video = ?", (video,)).fetchone()
+            no = known[0] if known and video not in self._stale else enter_result(database, shown, self._stamps[video])
+            gallery = str(own.settings.get("gallery_folder") or "")
+            enter_profiles(database, no, profiles, not own.settings.get("isolated"), gallery)
+            database.execute(
+                "UPDATE details SET own_names = ?, missed = ? WHERE no = ?",
+                (msgspec.msgpack.encode(self._own_names[video]), msgspec.msgpack.encode(list(missed.items())), no),
+            )
+            is_own = own is shown and not draft.helped_by
+            self._mark(no, self._key(video), self._key(video) if is_own else None)
+
+    def _revise(self, video: str, found: Sequence[Match], keeps_gallery: bool) -> None:
+        """With `keeps_gallery`, the names that a gallery gave are taken from the result as it is."""
+        if not (shown := readable_result(self._database, self._out, video)):
+            return
+        files = VideoFiles(self._out, video)
+        own = files.own_result(shown)
+        biometrics, draft = files.biometrics(own), Draft(own)
+        kept = gallery_matches_in(shown, draft, self._forgotten.includes) if keeps_gallery else []
+        corrections = self._concerning(video, [*kept, *found])
+        apply_corrections(draft, biometrics, corrections)
+        apply_matches(draft, biometrics, [*kept, *found], corrections)
+        self._give_listed_roles(draft)
+        with self._database as database:
+            if (revised := draft.result()) != shown:
+                _save(files, own, revised, biometrics)
+                enter_result(database, revised, stamp_of(files.result_file))
+                self._done.changed.append(video)
+            for (no,) in database.execute("SELECT no FROM videos WHERE video = ?", (video,)).fetchall():
+                self._mark(no, self._key(video), self._key(video, found, keeps_gallery))
+
+    def _mark(self, no: int, basis: str, applied: str | None) -> None:
+        self._database.execute("UPDATE videos SET basis = ?, applied = ? WHERE no = ?", (basis, applied, no))
+
+    def _give_listed_roles(self, draft: Draft) -> None:
+        """A role in the name list holds for someone who got their name after fusion too."""
+        path, had = str(draft.own.settings.get("name_list") or ""), {person.name for person in draft.own.people}
+        for person, identity in draft.people.items():
+            if path and identity.name not in had and identity.name and not identity.role and Path(path).is_file():
+                if path not in self._name_lists:
+                    self._name_lists[path] = read_name_list(Path(path))
+                if role := self._name_lists[path].role_of(identity.name):
+                    draft.set_role(draft.parts_of(person), role)
+
+    def _missed(self) -> dict[int, str]:
+        missed = {line: f"there is no video {c.video!r} here" for line, c in self._corrections.strays.items()}
+        causes: dict[Correction, str] = {}
+        for (packed,) in self._database.execute("SELECT missed FROM details WHERE length(missed) > 1"):
+            causes.update(msgspec.msgpack.decode(packed, type=list[tuple[Correction, str]]))
+        return missed | {line: causes[c] for line, c in self._corrections.by_line.items() if c in causes}

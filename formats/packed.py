@@ -1,0 +1,38 @@
+"""Records and arrays as compressed MessagePack. They can be biometric data, so only their owner may read the files."""
+
+import zlib
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+
+from ..records.files import write_whole
+
+Content = TypeVar("Content")
+
+
+def save_packed(path: Path, content: object) -> None:
+    write_whole(path, zlib.compress(msgspec.msgpack.encode(content, enc_hook=_plain), 1), closed=True)
+
+
+def load_packed(path: Path, kind: type[Content]) -> Content | None:
+    """None for a file that is missing, closed to this user, cut short or damaged."""
+    packed = unpacked(path)
+    return None if packed is None else msgspec.msgpack.decode(packed, type=kind, dec_hook=_array)
+
+
+def unpacked(path: Path) -> bytes | None:
+    try:
+        return zlib.decompress(path.read_bytes())  # which checks a checksum
+    except (FileNotFoundError, PermissionError, zlib.error):
+        return None
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else (value.dtype.str, value.shape, value.tobytes())
+
+
+def _array(_: type, stored: Any) -> Any:
+    dtype, shape, data = stored
+    return np.frombuffer(data, dtype).reshape(shape)

@@ -1,0 +1,63 @@
+"""Finds the turn or the face that a correction's time points at."""
+
+from collections.abc import Sequence
+
+from ...records import InputError, SeenFace, Span
+from .draft import Draft
+
+# A time that a user read off a player, or a boundary that another model moved, can be this far out.
+MAX_MISS_S = 1.0
+# How far from a face's centre, in widths of the picture, `x` can be: "left" is somewhere in the left half.
+MAX_MISS_X = 0.3
+
+
+def turn_at(draft: Draft, at_s: float) -> int:
+    if not (turns := _nearest(draft, at_s, heard=True)):
+        raise InputError(f"nobody speaks at {at_s:g} s of {draft.own.video}{_hint(draft, at_s, heard=True)}")
+    return min(turns, key=lambda turn: abs(draft.parts[turn].span.middle - at_s))
+
+
+def face_at(draft: Draft, at_s: float, x: float | None) -> int:
+    where = f"at {at_s:g} s of {draft.own.video}"
+    places = {face: _place(draft, face) for face in _nearest(draft, at_s, heard=False)}
+    if not places:
+        raise InputError(f"no face was found {where}{_hint(draft, at_s, heard=False)}")
+    listed = ", ".join(f"{place:.2f}" for place in sorted(places.values()))
+    if x is None and len({draft.parts[face].person for face in places}) > 1:
+        raise InputError(f"{len(places)} faces are seen {where}; choose one with x: {listed}, or left or right")
+    face = min(places, key=lambda face: abs(places[face] - (x or 0)))
+    if x is not None and abs(places[face] - x) > MAX_MISS_X:
+        raise InputError(f"no face is near x = {x:g} {where}; x can be {listed}")
+    return face
+
+
+def someone_at(draft: Draft, at_s: float, x: float | None) -> int:
+    """The speaker, unless a place in the picture is given or nobody speaks."""
+    by_face = x is not None or (not _nearest(draft, at_s, heard=True) and _nearest(draft, at_s, heard=False))
+    return face_at(draft, at_s, x) if by_face else turn_at(draft, at_s)
+
+
+def handle_of(draft: Draft, parts: Sequence[int]) -> tuple[float, float | None]:
+    """A time that points at one of these parts: the longest turn, or else with its `x`, the longest track."""
+    part = max(parts, key=lambda part: (draft.is_turn(part), draft.parts[part].span.duration))
+    return round(draft.parts[part].span.middle, 2), None if draft.is_turn(part) else round(_place(draft, part), 3)
+
+
+def _nearest(draft: Draft, at_s: float, heard: bool) -> list[int]:
+    spans = {i: part.span for i, part in enumerate(draft.parts) if draft.is_turn(i) == heard}
+    gaps = {i: span.gap(Span(at_s, at_s)) for i, span in spans.items()}
+    least = min([*gaps.values(), MAX_MISS_S])
+    return [i for i, span in spans.items() if span.contains(at_s)] or [i for i, gap in gaps.items() if gap == least]
+
+
+def _place(draft: Draft, face: int) -> float:
+    part = draft.parts[face]
+    return part.box.centre[0] if isinstance(part, SeenFace) and part.box else 0.5
+
+
+def _hint(draft: Draft, at_s: float, heard: bool) -> str:
+    if at_s > draft.own.duration_s:
+        return f", which lasts {draft.own.duration_s:.1f} s"
+    spans = [part.span for part in (draft.own.turns if heard else draft.own.faces)]
+    nearest = min(spans, key=lambda span: span.gap(Span(at_s, at_s)), default=None)
+    return f"; the nearest is from {nearest.start:.1f} to {nearest.end:.1f} s" if nearest else ""

@@ -1,0 +1,126 @@
+"""One face vector and one voice vector for each person of a video: what is compared across videos."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...records import Calibration, Embeddings, Floats, Person, Result
+from ...records.geometry import SpanIndex
+from ...records.people import Part
+from .biometrics import Biometrics
+
+DIRECT_SOURCES = "correction", "caption", "speech"
+"""What can make a name a seed, best first. A name that was itself matched is none, so matches never chain."""
+# A seed's mistake is copied to other videos, so it needs more than the even odds at which a name is given.
+MIN_SEED_CONFIDENCE = 0.75
+# Less speech gives a vector that says more about the words and the room than about the voice.
+MIN_VOICE_S = 2.0
+# A turn or track counts by its length up to here, so that one long take does not drown the others.
+FULL_WEIGHT_S = 10.0
+# A name that the video itself finds this likely for someone, though too doubtful to give, keeps other names off.
+MIN_LEANING = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Embedding:
+    model: str
+    calibration: Calibration
+    vector: bytes
+    """In half precision."""
+
+    @property
+    def array(self) -> Floats:
+        return np.frombuffer(self.vector, "<f2").astype(np.float32)
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    video: str
+    person: str
+    name: str = ""
+    face: Embedding | None = None
+    voice: Embedding | None = None
+    confidence: float = 0.0
+    """That the name is right; 0 where it has no direct evidence."""
+    reason: str = ""
+    """That evidence, in words."""
+    reason_s: float = 0.0
+    leaning: str = ""
+
+    @property
+    def is_seed(self) -> bool:
+        return self.confidence >= MIN_SEED_CONFIDENCE
+
+
+def mean_embedding(model: str, calibration: Calibration, vectors: Floats, weights: Sequence[float]) -> Embedding:
+    """The mean keeps the length of its vectors, which averaging would shrink."""
+    mean = np.average(vectors, axis=0, weights=weights)
+    mean *= np.linalg.norm(vectors, axis=1).mean() / max(float(np.linalg.norm(mean)), 1e-9)
+    return Embedding(model, calibration, mean.astype("<f2").tobytes())
+
+
+def profiles_of(result: Result, biometrics: Biometrics, left_out: Collection[str] = ()) -> list[Profile]:
+    """For each person who has a usable face or voice."""
+    if not biometrics.faces and not biometrics.voices:
+        return []
+    faces, voices = (
+        _embeddings(result.faces, biometrics.faces, 0.0),
+        _embeddings(result.turns, biometrics.voices, MIN_VOICE_S),
+    )
+    leanings = _leanings(result)
+    return [
+        _with_reason(Profile(result.video, p.id, p.name or "", face, voice, leaning=leanings.get(p.id, "")), p)
+        for p in result.people
+        for face, voice in [(faces.get(p.id), voices.get(p.id))]
+        if (face or voice) and p.id not in left_out
+    ]
+
+
+def _with_reason(profile: Profile, person: Person) -> Profile:
+    direct = [evidence for evidence in person.evidence if evidence.source in DIRECT_SOURCES]
+    if not person.name or not direct:
+        return profile
+    best = min(direct, key=lambda evidence: DIRECT_SOURCES.index(evidence.source))
+    reason = "a correction" if best.source == "correction" else f"{best.source}: {best.text}"
+    return replace(profile, confidence=person.confidence, reason=reason, reason_s=best.span.start)
+
+
+def _embeddings(parts: Sequence[Part], embeddings: Embeddings | None, min_s: float) -> dict[str, Embedding]:
+    """From the parts that are surely the person's, where there are any."""
+    if embeddings is None:
+        return {}
+    rows: dict[str, list[int]] = defaultdict(list)
+    for row in np.flatnonzero(~np.isnan(embeddings.vectors).any(axis=1)).tolist():
+        rows[parts[row].person].append(row)
+    means = {}
+    for person, own in rows.items():
+        sure = [row for row in own if parts[row].confidence >= MIN_SEED_CONFIDENCE or not parts[row].confidence]
+        weights = [min(parts[row].span.duration, FULL_WEIGHT_S) for row in sure]
+        if sum(weights) > min_s:
+            means[person] = mean_embedding(embeddings.model, embeddings.calibration, embeddings.vectors[sure], weights)
+    return means
+
+
+def _leanings(result: Result) -> dict[str, str]:
+    """For unnamed people, the name that nobody was given and that is a candidate for most of their time."""
+    given = {person.name for person in result.people}
+    candidates = defaultdict(list)
+    for candidate in result.candidates:
+        if candidate.name not in given and max(candidate.seen, candidate.speaking) >= MIN_LEANING:
+            candidates[candidate.shot].append(candidate)
+    index = SpanIndex([shot.span for shot in result.shots])
+    seconds: dict[str, Counter[str]] = defaultdict(Counter)
+    for parts, chance in ((result.turns, "speaking"), (result.faces, "seen")):
+        for part in (part for part in parts if not part.confidence and candidates):
+            for shot in (result.shots[i] for i in index.overlapping(part.span)):
+                names = {c.name for c in candidates[shot.number] if getattr(c, chance) >= MIN_LEANING}
+                seconds[part.person].update(dict.fromkeys(names, shot.span.overlap(part.span)))
+    on_air_s = {person.id: person.speaking_s + person.visible_s for person in result.people}
+    return {
+        person: name
+        for person, own in seconds.items()
+        for name, total_s in own.most_common(1)
+        if total_s > on_air_s[person] / 2
+    }
