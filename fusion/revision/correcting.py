@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from ...records import Evidence, InputError
 from ...records.corrections import NOBODY, Correction, recording_mark
-from ...records.names.comparison import is_near_name, is_same_name
+from ...records.names.comparison import is_same_name
 from .biometrics import Biometrics
 from .dividing import opposites, share_of
 from .draft import Draft, key_of_name
 from .pointing import face_at, someone_at, turn_at
+from .wording import is_respelling, names_in
 
 # The user checked one turn or track. That the others are the same person is still the models' opinion.
 SPREAD_CONFIDENCE = 0.99
@@ -32,8 +33,7 @@ def apply_corrections(draft: Draft, biometrics: Biometrics, corrections: Iterabl
 def apply_by_name(draft: Draft, correction: Correction) -> None:
     old, new = key_of_name(correction.was), correction.name
     if new and new != NOBODY:
-        written = {key_of_name(each.name) for each in (*draft.own.captions, *draft.own.mentions)}
-        for key in written:
+        for key in set(map(key_of_name, names_in(draft.own))):
             if key_of_name(draft.spellings.get(key, key)) == old:
                 draft.spellings[key] = new
                 draft.helped_by.add("corrections")
@@ -106,7 +106,7 @@ def _give(draft: Draft, parts: Sequence[int], pointed: int, name: str | None, at
         else:
             draft.people[holder].name = name
     kept = before if is_whole and before.name and is_same_name(before.name, name) else None
-    if is_whole and before.name and (kept or is_near_name(before.name, name)):
+    if is_whole and before.name and (kept or is_respelling(before.name, name)):
         draft.spellings[key_of_name(before.name)] = name
     text = f"A correction gives this name to the {'voice' if draft.is_turn(pointed) else 'face'} at {at_s:g} s"
     evidence = [*(kept.evidence if kept else ()), Evidence("correction", draft.span_of(parts), text)]

@@ -9,7 +9,7 @@ from ...records import ROLES, Appearance, Candidate, Evidence, Result, Role, See
 from ...records.geometry import SpanIndex
 from ...records.names.comparison import is_full
 from ...records.people import Part, appearances_of, person_of
-from .wording import names_in, respelt
+from .wording import is_respelling, names_in, respelt
 
 # Two faces that share the screen for less may be one face, on both sides of a dissolve.
 MIN_TOGETHER_S = 0.5
@@ -129,7 +129,8 @@ class Draft:
         forms = [(name, name) for name in names_in(self.own)] + [
             (m.heard, m.name) for m in self.own.mentions if m.heard
         ]
-        new_names = {form: new for form, name in sorted(forms) if (new := self.spellings.get(key_of_name(name)))}
+        renamed = ((form, name, self.spellings.get(key_of_name(name))) for form, name in sorted(forms))
+        new_names = {form: new for form, name, new in renamed if new and is_respelling(name, new)}
         new = respelt(result, new_names, {name for name in names_in(result) - {*new_names.values()} if is_full(name)})
         mentions = zip(self.own.mentions, new.mentions, strict=True)
         return replace(

@@ -55,7 +55,9 @@ class Profile:
 
 
 def mean_embedding(model: str, calibration: Calibration, vectors: Floats, weights: Sequence[float]) -> Embedding:
-    """The mean keeps the length of its vectors, which averaging would shrink."""
+    """The mean keeps the length of its vectors, which averaging would shrink. Rows of NaN are left out."""
+    is_known = ~np.isnan(vectors).any(axis=1)
+    vectors, weights = vectors[is_known], np.array(weights)[is_known].tolist()
     mean = np.average(vectors, axis=0, weights=weights)
     mean *= np.linalg.norm(vectors, axis=1).mean() / max(float(np.linalg.norm(mean)), 1e-9)
     return Embedding(model, calibration, mean.astype("<f2").tobytes())

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...records import Result, Span, Word, name_key
 from ...records.names.affixes import PARTICLES
-from ...records.names.comparison import is_near_name, name_likeness
+from ...records.names.comparison import SAME_PERSON, is_full, is_near_name, name_likeness
 
 # Scripts without spaces have a token for each character. Accents and vowel signs stay with their letter.
 _TOKEN = re.compile(r"[\u3040-\u9fff]|(?:[^\W_\u3040-\u9fff]|[\u0300-\u036f\u0900-\u0963])+")
@@ -80,16 +80,14 @@ def names_in(result: Result) -> set[str]:
     return {each.name for each in named if each.name}
 
 
-def respelt(result: Result, new_names: Mapping[str, str], others: set[str]) -> Result:
-    """Write what was misheard or misread in its new spelling. A name that sounds nothing like it was really said.
+def is_respelling(old: str, new: str) -> bool:
+    """Whether `old` may be `new`, misread or misheard. A name that is nothing like it was really said."""
+    return is_near_name(old, new) or name_likeness(old, new) >= SAME_PERSON
 
-    A lone given or family name follows too, unless one of the `others` in the video has it.
-    """
-    phrases = {
-        Tokens(old).keys: new
-        for old, new in new_names.items()
-        if old != new and (is_near_name(old, new) or name_likeness(old, new))
-    }
+
+def respelt(result: Result, new_names: Mapping[str, str], others: set[str]) -> Result:
+    """Write names in their new spelling. A lone given or family name follows, unless one of the `others` has it."""
+    phrases = {Tokens(old).keys: new for old, new in new_names.items() if old != new and is_full(old) == is_full(new)}
     if not phrases:
         return result
     theirs = [Tokens(name).keys for name in others]

@@ -8,13 +8,16 @@ import pytest
 
 from castlist.archive import load, publish
 from castlist.archive.corrections import corrected_roles, load_corrections
+from castlist.archive.searching import search
+from castlist.archive.totals import totals
 from castlist.archive.update import update
 from castlist.formats.corrections import read_corrections
 from castlist.fusion.revision.biometrics import Biometrics
 from castlist.records import InputError, Recording
 from castlist.records.corrections import Correction
 from tests.archive.folders import add, castlist, faces, programme, speakers
-from tests.builders import LEFT, RIGHT, caption, faces_at, result
+from tests.builders import LEFT, RIGHT, caption, faces_at, mention, result, words
+from tests.report.folders import read_script
 
 MON = programme(
     "mon", ("Ann Lee", "a"), ("?1", "x"), ("Ann Lee", "a"), ("?1", "x"), captions=(caption(1, 4, "Ann Lee"),)
@@ -77,6 +80,55 @@ def test_renaming_everywhere_reaches_captions_matches_and_later_videos(out, corr
     add(out, programme("wed", ("Ann Lee", "a")), programme("thu", ("?1", "a")))
     assert {speakers(out, video)[0] for video in ("mon", "wed", "thu")} == {"Anne Leigh"}
     assert load(out)["mon"].captions[0].name == "Anne Leigh"
+
+
+def said(text, *mentions):
+    own, biometrics = programme(
+        "wed", ("Christy Fayardo", "c"), ("Al Fayardo", "d"), mentions=mentions, words=words(0, 10, text)
+    )
+    return replace(own, turns=(replace(own.turns[0], text=text), own.turns[1])), biometrics
+
+
+@pytest.mark.parametrize("pointer", [("--was", "Christy Fayardo", "--name"), ("wed", "--at", 5, "--speaker")])
+def test_a_respelling_reaches_the_transcript_and_goes_with_its_row(out, correct, pointer):
+    text = "I'm Christy Fayardo. Christy's here, not Al Fayardo or Mr Fayardo, says Chris Tea Fiardo."
+    misheard = replace(mention(8.5, "Christy Fayardo"), heard="Chris Tea Fiardo")
+    add(out, before := said(text, mention(0.7, "Christy Fayardo"), misheard))
+    correct(*pointer, "Cristy Fajardo")
+    wed, right = (
+        load(out)["wed"],
+        "I'm Cristy Fajardo. Cristy's here, not Al Fayardo or Mr Fayardo, says Cristy Fajardo.",
+    )
+    assert wed.turns[0].text == " ".join(word.text for word in wed.words) == right
+    assert (wed.words[-2].span.start, wed.words[-1].span.end) == (before[0].words[-3].span.start, 10)
+    assert [m.heard for m in wed.mentions] == ["Christy Fayardo", "Chris Tea Fiardo"]
+    assert search(out, "says Cristy Fajardo", ["transcript"])
+    (out / "corrections.csv").unlink()
+    correct()
+    assert load(out)["wed"] == before[0]
+
+
+def test_another_name_does_not_change_what_was_said(out, correct):
+    add(out, said(text := "Over to Christy Fayardo."))
+    correct("--was", "Christy Fayardo", "--name", "Di Fox")
+    assert load(out)["wed"].turns[0].text == text
+
+
+def test_overlapped_speech_counts_for_both_and_each_can_be_corrected(tmp_path, capsys):
+    own = result(
+        "talk", [(0, 20, "Ann Lee"), (4, 6, "?1")], words=words(0, 20, "one two three four five six seven eight")
+    )
+    publish(
+        tmp_path,
+        [replace(own, turns=(replace(own.turns[0], text="one two three four five six seven eight"), own.turns[1]))],
+    )
+    castlist(capsys, "correct", tmp_path, "talk", "--at", 5, "--speaker", "Bob Ray")
+    assert [row[:2] for row in totals(tmp_path).rows] == [("Ann Lee", 20), ("Bob Ray", 2)]
+    assert [(a.speaking, a.person) for a in load(tmp_path)["talk"].appearances] == [
+        (True, "person-1"),
+        (True, "person-2"),
+    ]
+    assert [len(turn["lines"]) for turn in read_script(tmp_path / "talk" / "report.js")["turns"]] == [1, 0]
 
 
 def test_everywhere_starts_from_a_time(out, correct):
