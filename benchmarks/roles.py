@@ -1,14 +1,16 @@
 """Measures the role model: `python benchmarks/roles.py DATA_DIR [--staged OUT]`. Every figure is a mean over seeds.
 
-Transcripts: each of CNN, MSNBC and NPR is left out of training in turn, and the predictions are pooled.
+Transcripts: each of CNN, MSNBC and NPR is left out of training in turn, and the predictions are pooled. Speakers
+have the names that the shipped spoken-name models give them from the text, except in the rows that say otherwise.
 TIB: the same training code on another group's features of German news, by their folds and by channel.
 Staged shows: the roles in an output folder of `castlist run`, against their truth.
 """
 
 import argparse
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -17,22 +19,43 @@ import torch
 from sklearn.metrics import recall_score
 
 from castlist.evaluation import evaluate
+from castlist.fusion.config import FusionConfig
+from castlist.fusion.fuse import fuse
 from castlist.fusion.roles.inputs import examples_of
+from castlist.fusion.roles.passages import Passage, encode
+from castlist.models.mentions import NameTagger, find_mentions
 from castlist.models.roles.embedding_fusion import EMBEDDING_FUSION, Examples, joined
 from castlist.models.roles.role_model import blank_network
-from castlist.models.roles.words import WordTable
-from castlist.records import ROLES
+from castlist.models.roles.words import WordTable, split_words
+from castlist.pipeline.fusion_config import load_fusion
+from castlist.records import ROLES, Cues, Span, Turn, Word
 from castlist.training.roles.fitting import CAUTIOUS, Lessons, Schedule, fit
 from castlist.training.roles.scoring import UNLABELLED, Answers, scores_row
 from castlist.training.roles.shipped import train_on_transcripts
-from castlist.training.roles.windows import LabelledSpeech, bare_script, excerpt, lessons_from, names_of, speeches_of
+from castlist.training.roles.windows import (
+    WORDS_PER_S,
+    LabelledSpeech,
+    bare_script,
+    excerpt,
+    lessons_from,
+    names_of,
+    speeches_of,
+)
 from castlist.training.transcripts import Episode, read_episodes
 
 NETWORKS = "cnn", "msnbc", "npr"
 FRENCH = "fr-fredsum"
 WHOLE = "whole episodes"
 UNIDENTIFIED = "with each unidentified turn as a speaker"
-CONDITIONS = WHOLE, UNIDENTIFIED, "with names", "2-minute excerpts", "20-second excerpts", "no words"
+CONDITIONS = (
+    WHOLE,
+    UNIDENTIFIED,
+    "with true names",
+    "with no names",
+    "2-minute excerpts",
+    "20-second excerpts",
+    "no words",
+)
 EXCERPTS_S = {"2-minute excerpts": 120.0, "20-second excerpts": 20.0}
 EXCERPTS_PER_EPISODE = 3
 TIB_PLAN = {"steps": 200, "batch": 128, "learning_rate": 8e-3, "balance": 1, "fusion_balance": 1}
@@ -49,18 +72,37 @@ def show(title: str, rows: Iterable[dict[str, object]], keys: list[str]) -> None
     print(f"\n{title}\n{table.to_string(float_format='{:.3f}'.format, na_rep='-')}")
 
 
-def test_set(programmes: Sequence[list[LabelledSpeech]], condition: str) -> tuple[Examples, Answers]:
-    """The publisher's label is never an input, and the speaker's name only where the condition says so."""
+def heard_names(speeches: Sequence[LabelledSpeech], tagger: NameTagger, config: FusionConfig) -> dict[str, Passage]:
+    """The names that fusion gives to the speakers, from these words alone."""
+    words, turns = [], []
+    for speech in speeches:
+        written, start = speech.text.split(), len(words)
+        sources = [position for position, word in enumerate(written) for _ in split_words(word)]
+        for position in dict.fromkeys(sources[speech.skipped :][: len(speech.passage)]):
+            words.append(Word(Span(len(words) / WORDS_PER_S, (len(words) + 1) / WORDS_PER_S), written[position]))
+        if words[start:]:
+            turns.append(Turn(Span(words[start].span.start, words[-1].span.end), speech.speaker))
+    mentions = find_mentions(words, tagger)
+    result = fuse(Cues("", len(words) / WORDS_PER_S, turns=tuple(turns), words=tuple(words), mentions=mentions), config)
+    people = result.people_by_id()
+    names = {turn.voice: people[named.person].name for turn, named in zip(turns, result.turns, strict=True)}
+    return {speaker: encode(name, WordTable.load()) for speaker, name in names.items() if name}
+
+
+def test_set(programmes: Sequence[list[LabelledSpeech]], condition: str, namer: Callable) -> tuple[Examples, Answers]:
+    """The publisher's label is never an input, and the true name only where the condition says so."""
     if length_s := EXCERPTS_S.get(condition):
         random = np.random.default_rng(0)
         programmes = [excerpt(whole, length_s, random) for whole in programmes for _ in range(EXCERPTS_PER_EPISODE)]
     examples, answers = [], []
     for speeches in programmes:
         script = bare_script(speeches)
-        if condition == "with names":
+        if condition == "with true names":
             script = replace(script, names=names_of(speeches, WordTable.load()))
         elif condition == "no words":
             script = replace(script, passages=[passage[:0] for passage in script.passages])
+        elif condition != "with no names":
+            script = replace(script, names=namer(tuple(speeches)))
         cued = {speech.speaker for speech in speeches if speech.first.basis == "cue"}
         scored = [s.speaker not in cued and (bool(s.first.speaker_id) or condition == UNIDENTIFIED) for s in speeches]
         roles = np.where(scored, [ROLES.index(speech.first.role) for speech in speeches], UNLABELLED)
@@ -70,10 +112,10 @@ def test_set(programmes: Sequence[list[LabelledSpeech]], condition: str) -> tupl
 
 
 def transcripts(episodes: list[Episode], seeds: int) -> None:
-    table = WordTable.load()
+    table, namer = WordTable.load(), cache(partial(heard_names, tagger=NameTagger.load(), config=load_fusion()))
     speeches = {s: [speeches_of(e, table) for e in episodes if e.source == s] for s in (*NETWORKS, FRENCH)}
-    tests = {(source, name): test_set(speeches[source], name) for source in NETWORKS for name in CONDITIONS}
-    french, french_answers = test_set(speeches[FRENCH], WHOLE)
+    tests = {(source, name): test_set(speeches[source], name, namer) for source in NETWORKS for name in CONDITIONS}
+    french, french_answers = test_set(speeches[FRENCH], WHOLE, namer)
     pooled, single = [], []
     lessons = list(lessons_from(episodes, table, seed=0))
     for seed in range(seeds):

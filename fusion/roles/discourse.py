@@ -1,10 +1,11 @@
 """All the speeches end to end, with the names in them."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
-from .passages import KIND, SHAPE, SPELLING, Shape
+from .passages import KIND, SHAPE, SPELLING, STEM_BITS, Passage, Shape
 from .script import RoleScript
 
 SENTENCE_WORDS = 60
@@ -62,3 +63,45 @@ class Discourse:
         while high < min(self.ends[name.speech], name.end + SENTENCE_WORDS) and self.shapes[high] != Shape.STOP:
             high += 1
         return low, high
+
+
+def _stem(spelling: int) -> int:
+    return spelling % (1 << STEM_BITS)
+
+
+def _bearers(text: Discourse) -> dict[tuple[int, ...], list[CapitalisedRun]]:
+    """The mentions of each full name. A lone word joins the nearest full name that it could be short for."""
+    bearers: dict[tuple[int, ...], list[CapitalisedRun]] = defaultdict(list)
+    by_word: dict[int, list[CapitalisedRun]] = defaultdict(list)
+    by_stem: dict[int, list[CapitalisedRun]] = defaultdict(list)
+    addressed = {_stem(name.spellings[0]) for name in text.names if name.address and len(name.spellings) == 1}
+    for name in text.names:
+        first, last = name.spellings[0], name.spellings[-1]
+        if len(name.spellings) > 1 and (name.proper or _stem(first) in addressed):
+            if not bearers[_stem(first), last]:
+                for holders in (by_word[first], by_word[last], by_stem[_stem(first)]):
+                    holders.append(name)
+            bearers[_stem(first), last].append(name)
+    for name in text.names:
+        if len(name.spellings) == 1:
+            fuller = by_word[name.spellings[0]] or (by_stem[_stem(name.spellings[0])] if name.address else [])
+            if fuller:
+                full = min(fuller, key=lambda other: (other.start > name.start, abs(other.start - name.start)))
+                bearers[_stem(full.spellings[0]), full.spellings[-1]].append(name)
+            elif name.address and name.proper:
+                bearers[name.spellings].append(name)
+    return bearers
+
+
+def mentions_of(script: RoleScript, text: Discourse) -> list[list[CapitalisedRun] | None]:
+    """For each person, where their name is said. None for someone whom fusion left unnamed."""
+    bearers = _bearers(text)
+
+    def mentions(name: Passage) -> list[CapitalisedRun]:
+        first, last = name[0, SPELLING], name[-1, SPELLING]
+        keys = [k for k in bearers if k[-1] == last] or [k for k in bearers if k[0] in (first, _stem(first))][:1]
+        keys = [key for key in keys if key[0] == _stem(first)] or keys
+        return [mention for key in keys for mention in bearers.pop(key)]
+
+    names = (script.names.get(person) for person in script.people)
+    return [mentions(name) if name is not None and len(name) else None for name in names]

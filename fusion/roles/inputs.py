@@ -8,7 +8,6 @@ import torch
 from ...models.roles.embedding_fusion import Examples
 from ...models.weights_file import Headings
 from ...records import ROLES, Floats
-from .calling import HANDOVER_WORDS, REPLY_WORDS
 from .columns import Columns, labelled, table_of
 from .introductions import introduction_features
 from .passages import KIND, Passage, Shape, edges
@@ -19,6 +18,8 @@ from .turn_taking import turn_taking_features
 
 EDGE_WORDS = 28
 """The text branch reads so many words at each end of a speech: that is where people greet, hand over and sign off."""
+HANDOVER_WORDS, REPLY_WORDS = 30, 12
+"""The end of a speech, where the floor is given, and its start, where the last speaker is thanked."""
 FEW_WORDS = 30
 """Added to a person's word count, so that one phrase in a short speech does not pass for a habit."""
 

@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 
 from ...records import Floats
-from .calling import KNOWN, Calling, callings
 from .columns import Columns, columns_of, labelled
-from .discourse import CapitalisedRun, Discourse
+from .discourse import CapitalisedRun, Discourse, mentions_of
 from .passages import Shape
 from .phrases import KINDS
 from .script import RoleScript
@@ -26,6 +25,8 @@ TITLE_WORDS = 10
 """A title further than this from a name is not that name's."""
 MAX_MENTIONS = 6
 """Those nearest to the person's first speech are read."""
+KNOWN = 6
+"""The count that says that a person's name is known, as every saved model reads it."""
 
 
 def _share_titles(
@@ -75,10 +76,10 @@ def _readings(group: str, titles: Floats) -> dict[str, float]:
 
 
 def _introduction(
-    script: RoleScript, text: Discourse, person: int, calling: Calling, people: list[CapitalisedRun]
+    script: RoleScript, text: Discourse, person: int, said: list[CapitalisedRun] | None, people: list[CapitalisedRun]
 ) -> dict[str, Any]:
     first = text.starts[script.speeches_of[person][0]]
-    mentions = sorted(calling.mentions, key=lambda name: (len(name.spellings) < 2, abs(name.start - first)))
+    mentions = sorted(said or (), key=lambda name: (len(name.spellings) < 2, abs(name.start - first)))
     by_others = [name for name in mentions if script.person[name.speech] != person]
     titles, settings = np.zeros((2, len(TITLES)), np.float32), np.zeros((2, len(SETTINGS)), np.float32)
     panel = 0
@@ -94,32 +95,31 @@ def _introduction(
             shares = _share_titles(text, listed, low, high)[listed.index(name)]
             panel = max(panel, len(listed))
         titles = np.maximum(titles, [[kind in share for kind in TITLES] for share in shares])
-    sureness = (calling.vote / KNOWN) ** 0.3
     addressed = [name for name in by_others if name.address and len(name.spellings) == 1]
     counts = {
         "named by others": len(by_others),
         "addressed": len(addressed),
         "named by oneself": len(mentions) - len(by_others),
         "panel": panel,
-        "name is known": calling.vote,
+        "name is known": KNOWN * (said is not None),
     }
-    said = (
+    return (
         labelled("own title", TITLE_KINDS, titles[0])
         | labelled("inherited title", TITLE_KINDS, titles[1])
         | _readings("own titles mean", titles[0])
         | _readings("all titles mean", titles.max(axis=0))
         | labelled("named by others in", SETTING_KINDS, settings[0])
         | labelled("named by oneself in", SETTING_KINDS, settings[1])
+        | {heading: np.log1p(count) for heading, count in counts.items()}
     )
-    return {key: sureness * value for key, value in said.items()} | {key: np.log1p(n) for key, n in counts.items()}
 
 
-def _calls_made(script: RoleScript, called: Sequence[Calling]) -> Columns:
+def _calls_made(script: RoleScript, called: Sequence[list[CapitalisedRun] | None]) -> Columns:
     """For each person: how many other speakers they name, how many in full, and how many just before those speak."""
     calls = np.zeros((len(called), len(called), 3), np.float32)
-    for person, calling in enumerate(called):
+    for person, said in enumerate(called):
         entrance = script.speeches_of[person][0]
-        for name in calling.mentions:
+        for name in said or ():
             calls[script.person[name.speech], person] += 1, len(name.spellings) > 1, name.speech + 1 == entrance
         calls[person, person] = 0
     made = np.minimum(calls, 1).sum(axis=1)
@@ -130,13 +130,13 @@ def _calls_made(script: RoleScript, called: Sequence[Calling]) -> Columns:
 def introduction_features(script: RoleScript) -> Columns:
     """For each person: how they are introduced and thanked, how their company is, and whom they introduce."""
     text = Discourse(script)
-    called = callings(script, text)
-    spoken_to = {name for calling in called for name in calling.mentions}
+    called = mentions_of(script, text)
+    spoken_to = {name for said in called for name in said or ()}
     people = [
         name
         for name in text.names
         if len(name.spellings) > 1 and (name in spoken_to or text.shapes[name.start] == Shape.NAME)
     ]
-    own = columns_of([_introduction(script, text, person, calling, people) for person, calling in enumerate(called)])
+    own = columns_of([_introduction(script, text, person, said, people) for person, said in enumerate(called)])
     titles = np.column_stack([own[f"own title: {kind}"] for kind in TITLE_KINDS])
     return own | labelled("company's title", TITLE_KINDS, company(script) @ titles) | _calls_made(script, called)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ...models.roles.words import WordTable
 from ...records import Cues, Floats
+from ...records.speech import turns_of_words
 from .passages import Passage, encode
 
 Indices = NDArray[np.intp]
@@ -56,26 +57,17 @@ def speech_of_turns(speakers: Sequence[str]) -> Indices:
 def script_of(
     cues: Cues, speakers: Sequence[str], titles: Mapping[str, str], names: Mapping[str, str], table: WordTable
 ) -> RoleScript:
-    """There must be a turn. Each word goes to the nearest one."""
+    """There must be a turn."""
     speech = speech_of_turns(speakers)
-    starts, ends = np.array([(turn.span.start, turn.span.end) for turn in cues.turns]).T
+    spans = [turn.span for turn in cues.turns]
     spoken: list[list[str]] = [[] for _ in range(speech[-1] + 1)]
-    middles = np.array([word.span.middle for word in cues.words])
-    for word, turn in zip(cues.words, _nearest_turns(middles, starts, ends), strict=True):
-        spoken[speech[turn]].append(word.text)
+    for word, turn in zip(cues.words, turns_of_words(cues.words, spans), strict=True):
+        if turn is not None:
+            spoken[speech[turn]].append(word.text)
     return RoleScript(
         [speaker for speaker, _ in groupby(speakers)],
-        np.bincount(speech, ends - starts).astype(np.float32),
+        np.bincount(speech, [span.duration for span in spans]).astype(np.float32),
         [encode(" ".join(words), table) for words in spoken],
         titles,
         {person: encode(name, table) for person, name in names.items() if name},
     )
-
-
-def _nearest_turns(times: NDArray[np.floating], starts: NDArray[np.floating], ends: NDArray[np.floating]) -> Indices:
-    started = np.maximum(np.searchsorted(starts, times, side="right") - 1, 0)
-    reach = np.maximum.accumulate(ends)
-    longest = np.maximum.accumulate(np.where(ends == reach, np.arange(len(ends)), 0))
-    before = np.where(times < ends[started], started, longest[started])  # a long turn goes on after an interjection
-    after = np.minimum(started + 1, len(starts) - 1)
-    return np.where(starts[after] - times < times - ends[before], after, before)

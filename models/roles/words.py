@@ -9,6 +9,7 @@ import numpy as np
 
 from ...records import Floats
 from .. import WEIGHTS
+from ..mentions.tokens import tokens_of
 from ..weights_file import WeightsFile
 
 SHIPPED_TABLE = WEIGHTS / "role_words.safetensors"
@@ -19,13 +20,13 @@ UNKNOWN = 1
 _LEVELS = 31
 """Six bits a value: the rounding error is far below the distance between neighbouring words."""
 
-# A full stop after an initial or a title does not end a sentence.
-_TOKEN = re.compile(r"[^\W_]+|[,?!]|(?<!\b[A-Z])(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bMrs)(?<!\bSt)\.(?![\w.])")
+_DECIMAL_POINT = re.compile(r"(?<=\d)\.(?=\d)")
+_PIECE = re.compile(r"[^\W_]+|^[,.?!]$")
 
 
 def split_words(text: str) -> list[str]:
-    """Words, and the four marks that recognisers write. Apostrophes and hyphens part words."""
-    return _TOKEN.findall(text)
+    """A transcript's tokens as the table has them: apostrophes, hyphens, initials and decimals part words."""
+    return [piece for token in tokens_of(_DECIMAL_POINT.sub(" ", text)) for piece in _PIECE.findall(token)]
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from safetensors.numpy import save_file
 
 from castlist.fusion.roles import classify
-from castlist.fusion.roles.calling import callings
-from castlist.fusion.roles.discourse import Discourse
+from castlist.fusion.roles.discourse import Discourse, mentions_of
 from castlist.fusion.roles.introductions import introduction_features
 from castlist.fusion.roles.media import media_examples
 from castlist.fusion.roles.phrases import KINDS
@@ -37,6 +36,7 @@ ENGLISH = [
     ("commentator", "Well, I think the government does. They cut that budget, and frankly voters will remember it."),
     ("host", "Lionel Baptiste, thank you. That's all from us. Good night."),
 ]
+NAMES = {"reporter": "Maya Okafor", "commentator": "Lionel Baptiste"}
 FRENCH = [
     ("host", "Madame, monsieur, bonsoir. Les inondations ont coupé la route côtière. Le récit de Maëlle Kerbrat."),
     ("reporter", "À l'aube, l'eau atteignait les grilles du lycée. Selon la mairie, dix maisons ont été évacuées."),
@@ -73,8 +73,8 @@ def voices(cues):
     return [turn.voice for turn in cues.turns]
 
 
-def roles(cues, model, titles=None):
-    probabilities = classify(cues, voices(cues), titles or {}, {}, model)
+def roles(cues, model, titles=None, names=None):
+    probabilities = classify(cues, voices(cues), titles or {}, names or {}, model)
     own = {voice: probabilities[np.equal(voices(cues), voice)].mean(axis=0) for voice in voices(cues)}
     return {voice: ROLES[row.argmax()] for voice, row in own.items()}
 
@@ -84,9 +84,16 @@ def script(lines, names=None):
     return script_of(cues, voices(cues), {}, names or {}, WordTable.load())
 
 
-@pytest.mark.parametrize("lines", [ENGLISH, FRENCH, FRENCH_LIVE])
-def test_a_short_bulletin_gets_every_role_from_its_words(model, lines):
-    assert roles(spoken(lines), model) == {voice: voice for voice, _ in lines}
+@pytest.mark.parametrize(
+    ("lines", "names"),
+    [
+        (ENGLISH, NAMES),
+        (FRENCH, {"reporter": "Maëlle Kerbrat", "commentator": "Lionel Baptiste"}),
+        (FRENCH_LIVE, {"reporter": "Inès Ferrand", "other": "Gaspard Lenoir"}),
+    ],
+)
+def test_a_short_bulletin_gets_every_role_from_its_words(model, lines, names):
+    assert roles(spoken(lines), model, names=names) == {voice: voice for voice, _ in lines}
 
 
 def test_the_host_and_the_reporter_are_found_from_turn_taking_alone(model):
@@ -119,7 +126,7 @@ def test_a_title_line_settles_what_the_words_leave_open(model, title, role):
 
 @pytest.mark.parametrize("title", ["Channel 9 News", "Live", "Northfield"])
 def test_a_channel_or_a_place_under_the_name_does_not_undo_a_reporter(model, title):
-    assert roles(spoken(ENGLISH), model, {"reporter": title})["reporter"] == "reporter"
+    assert roles(spoken(ENGLISH), model, {"reporter": title}, NAMES)["reporter"] == "reporter"
 
 
 def test_someone_alone_in_a_clip_is_not_the_host_for_that(model):
@@ -140,20 +147,17 @@ def test_a_past_job_is_no_title_but_a_present_one_beside_it_is():
         "Avec nous, Nadia Rostova, éditorialiste, et Felix Obuya, journaliste.",
     ],
 )
-def test_each_member_of_a_panel_gets_their_own_title_with_no_name_given(introduction):
+def test_each_member_of_a_panel_gets_their_own_title(introduction):
     lines = [("h", f"{introduction} Felix, what happened?"), ("f", "A vote."), ("h", "And Nadia?"), ("n", "Too late.")]
-    features = introduction_features(script(lines))
+    features = introduction_features(script(lines, {"f": "Felix Obuya", "n": "Nadia Rostova"}))
     titled = [(features[f"own title: {kind} title"] > 0).tolist() for kind in ("commentator", "reporter")]
     assert titled == [[0, 0, 1], [0, 1, 0]]
 
 
-def test_a_sign_off_is_the_speakers_own_name_and_a_known_name_outranks_a_guess():
-    def first_mentions(names):
-        read = script(ENGLISH, names)
-        return [calling.mentions and calling.mentions[0].speech for calling in callings(read, Discourse(read))]
-
-    assert first_mentions({})[1:] == [0, (), 4]
-    assert first_mentions({"other": "Lionel Baptiste"})[2:] == [4, ()]
+def test_a_name_is_found_whole_and_in_part_and_only_for_those_whom_fusion_named():
+    read = script(ENGLISH, {"commentator": "Lionel Baptiste", "other": "Never Said"})
+    found = [said and sorted(name.speech for name in said) for said in mentions_of(read, Discourse(read))]
+    assert found == [None, None, [], [4, 4, 6]]
 
 
 def test_how_a_speech_is_cut_into_turns_does_not_matter(model):
@@ -171,6 +175,7 @@ def test_how_a_speech_is_cut_into_turns_does_not_matter(model):
 def test_words_after_an_interjection_stay_with_the_turn_that_goes_on():
     turns = [build.turn(0, 10, "a"), build.turn(2, 3, "b"), build.turn(14, 16, "c")]
     words = [word for start in (1, 2.2, 7, 10.5, 13) for word in build.words(start, start + 0.5, "yes")]
+    words[1] = replace(words[1], turn_start_s=2)
     read = script_of(build.cues(turns=turns, words=words), "abc", {}, {}, WordTable.load())
     assert [len(passage) for passage in read.passages] == [3, 1, 1]
 
@@ -192,7 +197,7 @@ def test_a_model_of_the_first_release_has_no_headings_and_still_works(model, tmp
     save_file(dict(shipped.arrays), tmp_path / "old.safetensors", dict(shipped.notes))
     old = RoleModel.load(tmp_path / "old.safetensors")
     assert crc32(json.dumps(old.headings).encode()) == 1029074906
-    assert roles(spoken(ENGLISH), old) == {voice: voice for voice, _ in ENGLISH}
+    assert roles(spoken(ENGLISH), old, names=NAMES) == {voice: voice for voice, _ in ENGLISH}
 
 
 def test_the_image_branch_is_told_how_many_faces_there_are_and_whether_one_speaks():

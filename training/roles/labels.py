@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from ...formats.annotations.labels import Annotations, Label, is_named
 from ...records import Cues, Embeddings, Result, Role, Span, SpeakingFace, Turn, Word, name_key, tidy_name
 from ...records.geometry import SpanIndex
+from ...records.speech import turns_of_words
 
 MIN_COVER = 0.5
 """A turn takes a timed label's role only if that role covers this share of it."""
@@ -86,15 +88,18 @@ def on_found_turns(cues: Cues, result: Result, labels: Annotations, corrected: M
 def _words(label: Label, heard: Sequence[Word]) -> list[Word]:
     """The label's transcript, spread evenly over it; or, with none, what the recogniser heard then."""
     if not (texts := label.text.split()):
-        return [word for word in heard if label.span.contains(word.span.middle)]
+        return [replace(word, turn_start_s=label.span.start) for word in heard]
     edges = np.linspace(label.span.start, label.span.end, len(texts) + 1).tolist()
-    return [Word(Span(start, end), text) for start, end, text in zip(edges, edges[1:], texts, strict=False)]
+    return [
+        Word(Span(*edge), text, turn_start_s=label.span.start)
+        for edge, text in zip(pairwise(edges), texts, strict=True)
+    ]
 
 
 def on_reference_turns(cues: Cues, result: Result, labels: Annotations) -> LabelledVideo:
     """The annotated turns and transcripts. Each takes its voice and lips from the found turn that it overlaps most."""
     timed = [label for label in _speaker_labels(labels) if label.span.duration > 0]
-    found, spoken = SpanIndex([turn.span for turn in cues.turns]), SpanIndex([word.span for word in cues.words])
+    found = SpanIndex([turn.span for turn in cues.turns])
     nearest = [
         max(found.overlapping(label.span), key=lambda i: cues.turns[i].span.overlap(label.span), default=-1)
         for label in timed
@@ -106,7 +111,10 @@ def on_reference_turns(cues: Cues, result: Result, labels: Annotations) -> Label
     if isinstance(cues.voices, Embeddings):
         unknown = np.full((1, cues.voices.vectors.shape[1]), np.nan, np.float32)
         voices = replace(cues.voices, vectors=np.vstack([cues.voices.vectors, unknown])[nearest])
-    words = {word for x in timed for word in _words(x, [cues.words[i] for i in spoken.overlapping(x.span)])}
+    heard: defaultdict[int | None, list[Word]] = defaultdict(list)
+    for word, turn in zip(cues.words, turns_of_words(cues.words, [label.span for label in timed]), strict=True):
+        heard[turn].append(word)
+    words = {word for turn, label in enumerate(timed) for word in _words(label, heard[turn])}
     speakers = [name_key(label.name) for label in timed]
     recut = replace(
         cues,

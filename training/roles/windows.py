@@ -36,13 +36,18 @@ class LabelledSpeech:
     passage: Passage
     first: TranscriptTurn
     """Its first turn, which gives the role."""
+    text: str = ""
+    skipped: int = 0
+    """In an excerpt, how many of the text's words come before the passage."""
 
 
 def speeches_of(episode: Episode, table: WordTable) -> list[LabelledSpeech]:
     runs = groupby(zip(episode.speakers(), episode.turns, strict=True), key=lambda pair: pair[0])
-    turns_of_runs = ((speaker, [turn for _, turn in run]) for speaker, run in runs)
+    grouped = [(speaker, [turn for _, turn in run]) for speaker, run in runs]
+    texts = (" ".join(turn.text for turn in turns) for _, turns in grouped)
     return [
-        LabelledSpeech(who, encode(" ".join(t.text for t in turns), table), turns[0]) for who, turns in turns_of_runs
+        LabelledSpeech(speaker, encode(text, table), turns[0], text)
+        for (speaker, turns), text in zip(grouped, texts, strict=True)
     ]
 
 
@@ -75,7 +80,7 @@ def excerpt(speeches: Sequence[LabelledSpeech], length_s: float, random: np.rand
         own = random.choice([i for i in ample if speeches[i].speaker == speaker])
         low = int(random.integers(starts[own], max(starts[own], ends[own] - length * 3 // 4) + 1))
     return [
-        replace(speech, passage=speech.passage[max(low - start, 0) : low + length - start])
+        replace(speech, passage=speech.passage[max(low - start, 0) : low + length - start], skipped=max(low - start, 0))
         for speech, start, end in zip(speeches, starts, ends, strict=True)
         if end > low and start < low + length
     ]
