@@ -1,4 +1,6 @@
+import ast
 import re
+from importlib import import_module
 
 import pytest
 
@@ -33,3 +35,15 @@ def test_it_is_stored_with_no_warning_and_no_path_of_the_machine_that_ran_it(nam
     texts = [output.get("text") or output.get("data", {}).get("text/plain", "") for output in outputs]
     assert not [output for output in outputs if output.get("name") == "stderr" or output.output_type == "error"]
     assert not [text for text in texts if re.search(r"(^|[\s'\"(])(/\w+/|[A-Z]:\\)", text)]
+
+
+@every_notebook
+def test_it_imports_only_the_public_interface(name):
+    public, page = {}, (ROOT / "docs/python.md").read_text("utf-8")
+    for module, names in re.findall(r"^\| (?:`(castlist[\w.]*)` )?\| (.*?) \|", page, re.MULTILINE):
+        public.setdefault(module or next(reversed(public)), set()).update(re.findall(r"`(\w+)", names))
+    assert all(hasattr(import_module(module), name) for module, names in public.items() for name in names)
+    cells = nbformat.read(ROOT / "notebooks" / name, as_version=4).cells
+    code = ast.parse("\n".join(cell.source for cell in cells if cell.cell_type == "code"))
+    imports = [node for node in ast.walk(code) if isinstance(node, ast.ImportFrom) and "castlist" in node.module]
+    assert imports and all({alias.name for alias in node.names} <= public[node.module] for node in imports)

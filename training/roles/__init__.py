@@ -1,5 +1,6 @@
 """Fitting role models: the shipped one on transcripts, and a user's own on their videos."""
 
 from .from_folder import labelled_videos, train_roles
+from .labels import LabelledVideo
 
-__all__ = ["labelled_videos", "train_roles"]
+__all__ = ["LabelledVideo", "labelled_videos", "train_roles"]
