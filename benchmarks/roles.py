@@ -29,9 +29,8 @@ from castlist.models.roles.role_model import blank_network
 from castlist.models.roles.words import WordTable, split_words
 from castlist.pipeline.fusion_config import load_fusion
 from castlist.records import ROLES, Cues, Span, Turn, Word
-from castlist.training.roles.fitting import CAUTIOUS, Lessons, Schedule, fit
+from castlist.training.roles.fitting import CAUTIOUS, Lessons, Schedule, fit, train_on_transcripts
 from castlist.training.roles.scoring import UNLABELLED, Answers, scores_row
-from castlist.training.roles.shipped import train_on_transcripts
 from castlist.training.roles.windows import (
     WORDS_PER_S,
     LabelledSpeech,

@@ -3,7 +3,7 @@
     python benchmarks/speed.py VIDEOS [--reference TRUTH] [--baseline 'COMMAND {videos} {hypothesis}'] [-- RUN OPTIONS]
 
 The baseline command writes REPERE lines to {hypothesis}. If it prints a last line `total SECONDS`, that is taken as its
-time, which lets it leave its start-up out. castlist's time always includes its own.
+time, which lets it leave its start-up out. castlist's time always includes its own. No baseline is included.
 """
 
 import argparse

@@ -11,6 +11,7 @@ from ..formats.annotations.mediaeval import read_queries
 from ..formats.annotations.nist import read_frames, read_video_list
 from ..formats.video_ids import match_videos
 from ..records import InputError, name_key
+from ..records.files import AnyPath
 from . import rough
 from .conditions import aids, some, warnings
 from .metrics.bootstrap import scores
@@ -23,7 +24,7 @@ from .names import Names
 from .outcome import Evaluation
 from .settings import Settings
 from .shots import on_reference_shots
-from .sides import FilePath, Hypothesis, Reference, load_hypothesis, load_reference
+from .sides import Hypothesis, Reference, load_hypothesis, load_reference
 from .timeline import timelines
 
 
@@ -32,10 +33,10 @@ def evaluate(
     reference: Reference,
     settings: Settings | None = None,
     *,
-    aliases: FilePath | Mapping[str, str] | None = None,
-    videos: FilePath | Iterable[str] | None = None,
-    frames: FilePath | None = None,
-    queries: FilePath | None = None,
+    aliases: AnyPath | Mapping[str, str] | None = None,
+    videos: AnyPath | Iterable[str] | None = None,
+    frames: AnyPath | None = None,
+    queries: AnyPath | None = None,
     skip_missing: bool = False,
 ) -> Evaluation:
     """Scores an output folder, results, or another system's files against reference files or folders.
@@ -88,7 +89,7 @@ def evaluate(
     )
 
 
-def _aliases(aliases: FilePath | Mapping[str, str] | None) -> dict[str, str]:
+def _aliases(aliases: AnyPath | Mapping[str, str] | None) -> dict[str, str]:
     if isinstance(aliases, str | PathLike):
         return read_aliases(Path(aliases))
     return {name_key(variant): name for variant, name in (aliases or {}).items()}
@@ -102,7 +103,7 @@ def _with_frames(truth: Annotations, listed: Annotations) -> Annotations:
     return replace(truth, frames=listed.frames).only(videos)
 
 
-def _chosen(truth: Annotations, videos: FilePath | Iterable[str]) -> Annotations:
+def _chosen(truth: Annotations, videos: AnyPath | Iterable[str]) -> Annotations:
     wanted = read_video_list(Path(videos)) if isinstance(videos, str | PathLike) else list(videos)
     matches = match_videos(wanted, truth.videos())
     if unknown := [video for video in wanted if video not in matches]:

@@ -11,10 +11,10 @@ from ..formats.result_file import find_results, read_result
 from ..formats.result_labels import annotations_of
 from ..formats.video_ids import match_videos, unify_videos
 from ..records import InputError, Result
+from ..records.files import AnyPath
 
-FilePath = str | PathLike[str]
-Hypothesis = FilePath | Result | Iterable[Result] | Mapping[str, Result] | Annotations
-Reference = FilePath | Iterable[FilePath] | Annotations
+Hypothesis = AnyPath | Result | Iterable[Result] | Mapping[str, Result] | Annotations
+Reference = AnyPath | Iterable[AnyPath] | Annotations
 
 
 @dataclass(frozen=True, slots=True)

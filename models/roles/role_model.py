@@ -1,12 +1,12 @@
 """A role network with what is known of its training, as one safetensors file."""
 
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 
 import torch
 
 from ...records import ModelError
+from ...records.files import AnyPath
 from .. import WEIGHTS
 from ..weights_file import Headings, WeightsFile
 from .embedding_fusion import RoleNetwork
@@ -35,7 +35,7 @@ class RoleModel:
         return "audio" in self.network.branches or "image" in self.network.branches
 
     @staticmethod
-    def load(path: str | PathLike[str] | None = None, device: str = "cpu") -> "RoleModel":
+    def load(path: AnyPath | None = None, device: str = "cpu") -> "RoleModel":
         """The model in the file, or the shipped one."""
         try:
             file, network = WeightsFile.load(Path(path or SHIPPED_MODEL)), blank_network()

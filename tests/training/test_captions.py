@@ -8,7 +8,7 @@ from castlist.models.ocr.caption_words import TRAITS, CaptionLexicon, key_hash
 from castlist.records import name_key
 from castlist.records.names.keys import bare_name
 from castlist.training.captions.corpora import HELD_OUT_FOLD, ScreenText, read_screen_text, third_eye_lines
-from castlist.training.captions.lines import TrainingLine
+from castlist.training.captions.lines import LineSample
 from castlist.training.captions.material import gather
 from castlist.training.captions.network import fit, make_batches
 from tests.shared_data import shared
@@ -23,8 +23,8 @@ def test_third_eye_lines_are_not_split_after_an_honorific():
 
 def test_fitted_weights_run_as_a_model_and_have_learnt_their_lines():
     lines = [
-        TrainingLine(["Mayor", "Ann", "Lee"], range(1, 3)),
-        TrainingLine(["Storm", "hits", "coast"], kinds=("sentence",)),
+        LineSample(["Mayor", "Ann", "Lee"], range(1, 3)),
+        LineSample(["Storm", "hits", "coast"], kinds=("sentence",)),
     ] * 8
     rng = random.Random(0)
     model = CaptionModel(LEXICON, fit(make_batches(lines, LEXICON, rng), 40, rng))

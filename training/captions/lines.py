@@ -19,7 +19,7 @@ _MISREAD_SHARE = 0.04
 
 
 @dataclass(frozen=True, slots=True)
-class TrainingLine:
+class LineSample:
     words: list[str]
     name_words: range = range(0)
     kinds: tuple[str, ...] = ()
@@ -35,7 +35,7 @@ class LineMaker:
         self._people = [locale for locale in material.locales if len(locale.given) > 9 and len(locale.family) > 9]
         self._people += [people for people in self._people if people.language in ("zh", "ja")] * 2
 
-    def line(self) -> TrainingLine:
+    def line(self) -> LineSample:
         rng, material = self._rng, self._material
         self._language = rng.choices(list(_LANGUAGE_SHARES), list(_LANGUAGE_SHARES.values()))[0]
         self._capitals = rng.random() < _CAPITALS_SHARE
@@ -57,9 +57,9 @@ class LineMaker:
         )
         choice = rng.choices(range(len(share)), share)[0]
         words = self._words(restyle(make[choice](), self._capitals, rng))[:MAX_WORDS]
-        return TrainingLine(words, kinds=kinds[choice]) if words else self.line()
+        return LineSample(words, kinds=kinds[choice]) if words else self.line()
 
-    def _caption(self) -> TrainingLine:
+    def _caption(self) -> LineSample:
         rng, form = self._rng, self._rng.random()
         language = "fr" if self._language == "fr" else "en"
         before, name, after = "", self._name(), ""
@@ -89,9 +89,7 @@ class LineMaker:
         words = self._words(name)
         if len(words) > MAX_NAME_WORDS or len(parts[0]) + len(words) > MAX_WORDS:
             return self._caption()
-        return TrainingLine(
-            [*parts[0], *words, *parts[1]][:MAX_WORDS], range(len(parts[0]), len(parts[0]) + len(words))
-        )
+        return LineSample([*parts[0], *words, *parts[1]][:MAX_WORDS], range(len(parts[0]), len(parts[0]) + len(words)))
 
     def _styled_name(self, name: str) -> str:
         if self._capitals:

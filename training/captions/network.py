@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from ...models.ocr.caption_model import KINDS, CaptionNetwork
 from ...models.ocr.caption_words import FACTS, TRAITS, CaptionLexicon, describe
-from .lines import TrainingLine
+from .lines import LineSample
 
 _BATCH = 256
 _UNLISTED_SHARE = 0.1
@@ -21,7 +21,7 @@ Batch = tuple[Tensor, Tensor, Tensor]
 """Lines of one length: n-gram rows, facts, and a mask of the right answers."""
 
 
-def make_batches(lines: Iterable[TrainingLine], lexicon: CaptionLexicon, rng: random.Random) -> list[Batch]:
+def make_batches(lines: Iterable[LineSample], lexicon: CaptionLexicon, rng: random.Random) -> list[Batch]:
     by_length = defaultdict(list)
     for line in lines:
         rows, facts = describe(line.words, lexicon)

@@ -7,7 +7,7 @@ from ...fusion.roles.inputs import input_headings
 from ...models.roles.role_model import SHIPPED_MODEL, RoleModel
 from ...models.roles.words import WordTable
 from ..transcripts import read_episodes
-from .shipped import train_on_transcripts
+from .fitting import train_on_transcripts
 from .windows import lessons_from
 
 

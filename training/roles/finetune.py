@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,7 @@ from ...models.roles.embedding_fusion import EMBEDDING_FUSION, RoleNetwork, join
 from ...models.roles.role_model import RoleModel
 from ...models.roles.words import WordTable
 from ...records import ROLES, InputError
-from ...records.files import write_whole
+from ...records.files import AnyPath, write_whole
 from .fitting import Lessons, Schedule, fit
 from .labels import LabelledVideo
 from .scoring import UNLABELLED, Answers, scores_row
@@ -53,7 +52,7 @@ class Trained:
     """The number of those videos."""
     warnings: list[str]
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: AnyPath) -> None:
         write_whole(Path(path), self.model.to_bytes())
 
 

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from ...models.roles.embedding_fusion import Examples, RoleNetwork, Scaler, joined, present
+from ...models.roles.role_model import blank_network
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -130,3 +131,11 @@ def fit(network: RoleNetwork, lessons: Lessons, plan: Schedule, half: Tensor | N
         )
 
     _optimise(network.fusion, scores, lessons.allowed, lessons.weights, plan.for_fusion())
+
+
+def train_on_transcripts(lessons: Sequence[Lessons], seed: int) -> RoleNetwork:
+    """The recipe of the shipped model, which the benchmark repeats with one network left out."""
+    torch.manual_seed(seed)
+    network = blank_network()
+    fit(network, Lessons.join(lessons), Schedule())
+    return network

@@ -1,8 +1,8 @@
 """Trains a role model on the labelled videos of an output folder."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 from typing import Literal
 
@@ -21,17 +21,17 @@ from ...models.store.model_store import ModelStore
 from ...pipeline.cues import load_cues
 from ...pipeline.role_features import TurnDescriber
 from ...records import CastlistError, InputError, ModelError
+from ...records.files import AnyPath
 from .finetune import Recipe, Track, Trained, check_labels, train
 from .fitting import CAUTIOUS, Schedule
 from .labels import LabelledVideo, cues_in, on_found_turns, on_reference_turns
 from .splits import folds_of, own_split
 
-FilePath = str | PathLike[str]
 Notify = Callable[[str], object]
 
 
 def labelled_videos(
-    out: FilePath, *labels: FilePath, reference_turns: bool = False, notify: Notify = print
+    out: AnyPath, *labels: AnyPath, reference_turns: bool = False, notify: Notify = print
 ) -> list[LabelledVideo]:
     """The videos of an output folder that have roles, from its corrections and from these files or folders.
 
@@ -47,7 +47,9 @@ def labelled_videos(
     given, videos = given.only(matches).renamed(matches), []
     for name in sorted({*matches.values(), *corrected}):
         result, provenance, own = results[name], load_provenance(out, name), given.only([name])
-        cues = load_cues(out, provenance) if provenance else cues_in(result)
+        cues = cues_in(result)
+        with suppress(InputError):  # its stages go when someone in it is forgotten
+            cues = load_cues(out, provenance) if provenance else cues
         if reference_turns:
             video = on_reference_turns(cues, result, own)
         else:
@@ -65,18 +67,18 @@ def labelled_videos(
 
 
 def train_roles(
-    out: FilePath,
+    out: AnyPath,
     videos: Sequence[LabelledVideo],
     *,
-    start: FilePath | None = None,
+    start: AnyPath | None = None,
     from_scratch: bool = False,
     leave_out: Literal["video", "show"] = "video",
-    validation: FilePath | None = None,
+    validation: AnyPath | None = None,
     cautious: bool = False,
     text_only: bool = False,
     seed: int = 0,
     device: str = "auto",
-    models: FilePath | None = None,
+    models: AnyPath | None = None,
     notify: Notify = print,
     track: Track = lambda steps, description: steps,
 ) -> Trained:
