@@ -12,14 +12,15 @@ from torch import Tensor
 
 from ...records import Floats
 from ..runtime.device import Device, cpu_has_bfloat16
-from .network import DecoderState, WhisperNetwork
-from .requests import Decoded, Request, loop_start
+from .network import DecoderState, Encoded, WhisperNetwork
+from .requests import MAX_TOKENS, Decoded, Request, loop_start
 from .weights import Weights
 
 BEAMS = 2
 """A second beam recovers from one wrong turn, which is how most misheard names begin, for little more time."""
 _LOOP_CHECK_STEPS = 8
-_MAX_POSITIONS = 232  # the longest prompt and text
+_MAX_POSITIONS = MAX_TOKENS + 8  # with the prompt
+_FOCUS_STEPS = 10  # either side of a token
 
 
 class _Step(NamedTuple):
@@ -33,7 +34,7 @@ class _Step(NamedTuple):
 
 
 class Started(NamedTuple):
-    """Windows that have been encoded."""
+    """Windows after the decoder's first step, which is the same for every prompt and tells the language."""
 
     state: DecoderState
     first_logits: Tensor
@@ -64,10 +65,13 @@ class Engine:
         self._banned_first = self._tensor(settings["begin_suppress_tokens"])
 
     @torch.inference_mode()
-    def encode(self, features: Sequence[Floats]) -> Started:
-        """Also takes the decoder's first step, which is the same for every prompt and tells the language."""
+    def encode(self, features: Sequence[Floats]) -> list[Encoded]:
         network = self._network
-        windows = [network.encode(torch.from_numpy(each).to(network.device, network.dtype)) for each in features]
+        return [network.encode(torch.from_numpy(each).to(network.device, network.dtype)) for each in features]
+
+    @torch.inference_mode()
+    def start(self, windows: list[Encoded]) -> Started:
+        network = self._network
         state = network.start(windows, _MAX_POSITIONS, BEAMS)
         logits, _ = network.step(self._tensor([[self._start] * BEAMS] * len(windows)), state)
         return Started(state, logits[:, 0], [window.sizes for window in windows])
@@ -162,9 +166,21 @@ def _best_path(steps: list[_Step], request: Request, sizes: Tensor, no_speech: f
     path = _leading_path(steps)
     attentions = torch.stack([step.attentions[step.parents[beam]] for step, beam in path])
     by_step = (attentions[..., : len(sizes)] / sizes).repeat_interleave(sizes.long(), -1)
-    edges = _token_starts(by_step[..., : request.steps])
-    tokens = [step.tokens[beam] for step, beam in path[:-1]]  # the last one ends the text
-    return Decoded(tokens, [step.probabilities[beam] for step, beam in path[:-1]], edges, no_speech)
+    attention = by_step[..., : request.steps].float()
+    attention = attention / attention.sum(-1, keepdim=True).clamp_min(1e-9)
+    edges, shares = _token_starts(attention), attention.mean(1).cpu().numpy()
+    near = [
+        row[max(0, a - _FOCUS_STEPS) : b + _FOCUS_STEPS].sum()
+        for row, a, b in zip(shares, edges, edges[1:], strict=False)
+    ]
+    written = path[:-1]  # the last token ends the text
+    return Decoded(
+        [step.tokens[beam] for step, beam in written],
+        [step.probabilities[beam] for step, beam in written],
+        edges,
+        no_speech,
+        float(np.mean(near or [0])),
+    )
 
 
 def _compacted(going: list[bool]) -> list[int]:
@@ -176,9 +192,7 @@ def _compacted(going: list[bool]) -> list[int]:
 
 def _token_starts(attention: Tensor) -> list[int]:
     """Where each token starts on the best forward-only path through attention of shape (tokens, heads, steps)."""
-    weights = attention.float()
-    weights = weights / weights.sum(-1, keepdim=True).clamp_min(1e-9)
-    weights = (weights - weights.mean(0)) / weights.std(0, correction=0).clamp_min(1e-9)
+    weights = (attention - attention.mean(0)) / attention.std(0, correction=0).clamp_min(1e-9)
     totals = np.pad(weights.mean(1).cpu().numpy().cumsum(1), ((0, 0), (1, 0)))
     best, gains = totals[0], []
     for total in totals[1:]:

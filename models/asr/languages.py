@@ -1,31 +1,56 @@
-"""Chooses the language of each window. Whisper translates whatever is not in the language that it is told."""
+"""Chooses the languages to try for each window. Whisper translates whatever is not in the language that it is told.
+
+Its guess at the language is fooled by an accent or by a short passage, so a doubtful window is written down in two
+languages, and the text that fits the sound better is kept.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import dataclass
 
-# Sound departs from the programme's usual language only if it is this sure, and the programme has had this much that
-# was as sure. An accent or a noise can pass for another language for a few seconds.
-MIN_OTHER_PROBABILITY = 0.9
-MIN_OTHER_S = 8.0
+MIN_OTHER_PROBABILITY = 0.4  # for sound to be tried in another language than the programme's
+MIN_OTHER_S = 1.0
+MIN_RIVAL_PROBABILITY = 0.01
+# In `Decoded.fit`, speech in its own language gets about -0.6, a translation -1.2, and English as Welsh less than -2.
+POOR_FIT = -1.0
+USUAL_LEAD = 0.15
+MIN_OTHER_FIT = -1.6  # noise fits no language, and stays in the programme's
 
 Guess = Mapping[str, float]
 """The probability of each language."""
 
 
-class Languages:
-    """Those of one programme, so far."""
+@dataclass(frozen=True, slots=True)
+class Choice:
+    language: str
+    rival: str | None = None
+    is_rival_usual: bool = False
 
-    def __init__(self) -> None:
+    def is_open(self, fit: float) -> bool:
+        """Whether the rival must be tried too."""
+        return self.rival is not None and (self.is_rival_usual or fit < POOR_FIT)
+
+    def rival_wins(self, fit: float, rival_fit: float) -> bool:
+        usual, other = (rival_fit, fit) if self.is_rival_usual else (fit, rival_fit)
+        return self.is_rival_usual != (other > max(usual + USUAL_LEAD, MIN_OTHER_FIT))
+
+
+class Languages:
+    """Those of one programme, so far. A language that the user gives stands for the one that is heard most."""
+
+    def __init__(self, given: str | None = None) -> None:
+        self._given = given
         self._likely_s: dict[str, float] = defaultdict(float)
-        self._sure_s: dict[str, float] = defaultdict(float)
 
     def count(self, guess: Guess, duration_s: float) -> None:
         for language, probability in guess.items():
             self._likely_s[language] += probability * duration_s
-            self._sure_s[language] += (probability >= MIN_OTHER_PROBABILITY) * duration_s
 
-    def of(self, guess: Guess, surrounding: str | None = None) -> str:
-        """The language of a window, or of a passage in a window whose language is `surrounding`."""
-        usual, own = max(self._likely_s, key=self._likely_s.__getitem__), max(guess, key=guess.__getitem__)
-        is_sure = guess[own] >= MIN_OTHER_PROBABILITY and self._sure_s[own] >= MIN_OTHER_S
-        return own if is_sure or own == usual else surrounding or usual
+    def choice(self, guess: Guess, duration_s: float) -> Choice:
+        commonest = max(self._likely_s, key=self._likely_s.__getitem__)
+        usual = self._given or commonest
+        own = max(guess, key=guess.__getitem__)
+        if own not in (commonest, usual) and guess[own] >= MIN_OTHER_PROBABILITY and duration_s >= MIN_OTHER_S:
+            return Choice(own, usual, is_rival_usual=True)
+        rival = max(guess.keys() - {usual}, key=guess.__getitem__)
+        return Choice(usual, rival if guess[rival] >= MIN_RIVAL_PROBABILITY and not self._given else None)

@@ -4,13 +4,14 @@ import json
 import logging
 import math
 import platform
+import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from itertools import accumulate, chain, islice
 from pathlib import Path
-from statistics import fmean, geometric_mean
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,13 +23,14 @@ from ..store.conversion import conversion
 from ..store.model_store import ModelStore
 from ..store.registry import Model
 from ..voice.spectra import SAMPLE_RATE
-from .languages import Languages
-from .requests import STEP_S, Decoded, Request, loop_start
+from .languages import Choice, Languages
+from .requests import MAX_TOKENS, STEP_S, Decoded, Request, loop_start
 from .spectrogram import log_mel
 from .vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from .engine import Engine, Started
+    from .network import Encoded
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +41,7 @@ MIN_PADDING_S = 3
 # Whisper's authors' test for text invented over music or noise: both must hold.
 INVENTED_NO_SPEECH = 0.6
 INVENTED_TOKEN_PROBABILITY = 0.37
+MIN_RESUMED_S = 2.0
 _SPACED_MARKS = ("?", "!", ":", ";", "%", "»", "...")  # French sets these apart from their word
 
 
@@ -61,11 +64,11 @@ class Heard:
     """Timed from the start of the window."""
     language: str
     strays: dict[int, str]
-    """By position, the passages that are in another language, and so were not written down as they were said."""
+    """By position, the passages that may be in another language, and so not written down as they were said."""
 
 
 Passages = Sequence[Floats]
-"""The sound of a window, cut where the speaker changes."""
+"""The sound of a window, cut where a turn ends."""
 
 
 class Recogniser:
@@ -75,16 +78,18 @@ class Recogniser:
         self._vocabulary = Vocabulary(folder / "tokenizer.json")
         self._bands: int = json.loads((folder / "config.json").read_bytes())["num_mel_bins"]
 
-    def transcribe(self, windows: Iterable[Passages], language: str | None = None) -> Iterator[Heard]:
-        """Hear windows of one programme, each of up to `WINDOW_S`. With no language given, it is detected.
+    def transcribe(self, windows: Iterable[Passages], language: str | Choice | None = None) -> Iterator[Heard]:
+        """Hear windows of one programme, each of up to `WINDOW_S`.
 
+        `language` is that of most of it, if known, or else a choice to make in every window.
         Running out of memory halves the batch, for good.
         """
-        remaining, batch, languages = iter(windows), [], Languages()
+        remaining, batch = iter(windows), []
+        languages = language if isinstance(language, Choice) else Languages(language)
         while batch := [*batch, *islice(remaining, max(0, self._batch_size - len(batch)))]:
             part = batch[: self._batch_size]
             try:
-                heard = self._hear(part, language, languages)
+                heard = self._hear(part, languages)
             except self._engine.out_of_memory:
                 if len(part) == 1:
                     raise ModelError(
@@ -95,33 +100,62 @@ class Recogniser:
                 yield from heard
                 batch = batch[len(part) :]
 
-    def _hear(self, batch: list[Passages], language: str | None, languages: Languages) -> list[Heard]:
-        lead = np.zeros(round(LEAD_S * SAMPLE_RATE), np.float32)
-        sounds = [np.concatenate([lead, *passages])[: int(FULL_WINDOW_S * SAMPLE_RATE)] for passages in batch]
-        started = self._engine.encode(list(map(self._spectrogram, sounds)))
-        lengths_s = [[len(passage) / SAMPLE_RATE for passage in passages] for passages in batch]
-        spoken = [(language, {})] * len(batch) if language else self._detect(started, lengths_s, languages)
-        requests = [
-            Request(self._vocabulary.prompt(code), round(len(samples) / SAMPLE_RATE / STEP_S))
-            for (code, _), samples in zip(spoken, sounds, strict=True)
-        ]
+    def _hear(self, batch: list[Passages], languages: Languages | Choice) -> list[Heard]:
+        sounds = [np.concatenate(passages)[: round(WINDOW_S * SAMPLE_RATE)] for passages in batch]
+        encoded = self._encode(sounds)
+        started = self._engine.start(encoded)
+        choices, by_passage = self._detect(started, batch, languages)
+        spoken = [choice.language for choice in choices]
+        texts = self._decode(started, sounds, spoken)
+        if rivals := {i: c.rival for i, c in enumerate(choices) if c.rival and c.is_open(texts[i].fit)}:
+            started = self._engine.start([encoded[i] for i in rivals])
+            others = self._decode(started, [sounds[i] for i in rivals], list(rivals.values()))
+            for (i, rival), other in zip(rivals.items(), others, strict=True):
+                if choices[i].rival_wins(texts[i].fit, other.fit):
+                    texts[i], spoken[i] = other, rival
         return [
-            Heard([] if _is_invented(decoded) else _words(self._vocabulary, decoded), *found)
-            for decoded, found in zip(self._engine.decode(started, requests), spoken, strict=True)
+            Heard(words, code, {i: own for i, own in enumerate(passages) if own != code and len(passages) > 1})
+            for words, code, passages in zip(self._finished(texts, sounds, spoken), spoken, by_passage, strict=True)
         ]
 
     def _detect(
-        self, started: "Started", lengths_s: list[list[float]], languages: Languages
-    ) -> list[tuple[str, dict[int, str]]]:
-        """Each window's language, and its strays."""
+        self, started: "Started", batch: list[Passages], languages: Languages | Choice
+    ) -> tuple[list[Choice], list[list[str]]]:
+        """The languages to try for each window, and the likeliest for each of its passages."""
+        if isinstance(languages, Choice):
+            return [languages] * len(batch), [[]] * len(batch)
+        lengths_s = [[len(passage) / SAMPLE_RATE for passage in passages] for passages in batch]
         ends = [[round((LEAD_S + end_s) / STEP_S) for end_s in accumulate(own)] for own in lengths_s]
-        passages, found = self._engine.passage_languages(started, ends), []
-        for guess, length_s in zip(chain(*passages), chain(*lengths_s), strict=True):
+        guesses = self._engine.passage_languages(started, ends)
+        for guess, length_s in zip(chain(*guesses), chain(*lengths_s), strict=True):
             languages.count(guess, length_s)
-        for whole, guesses in zip(map(languages.of, self._engine.languages(started)), passages, strict=True):
-            chosen = (languages.of(guess, whole) for guess in guesses)
-            found.append((whole, {position: code for position, code in enumerate(chosen) if code != whole}))
-        return found
+        return list(map(languages.choice, self._engine.languages(started), map(sum, lengths_s))), [
+            [choice.language for choice in map(languages.choice, *own)] for own in zip(guesses, lengths_s, strict=True)
+        ]
+
+    def _finished(self, texts: list[Decoded], sounds: list[Floats], languages: list[str]) -> list[list[Word]]:
+        """Each window's words. Where the text ran out of tokens, the rest of the sound is heard as another window."""
+        words = [[] if _is_invented(text) else _words(self._vocabulary, text) for text in texts]
+        cuts_s = {i: cut_s for i, text in enumerate(texts) if (cut_s := _resumption_s(text, words[i]))}
+        if cuts_s:
+            rests, codes = (
+                [sounds[i][round(s * SAMPLE_RATE) :] for i, s in cuts_s.items()],
+                [languages[i] for i in cuts_s],
+            )
+            later = self._finished(self._decode(self._engine.start(self._encode(rests)), rests, codes), rests, codes)
+            for (i, cut_s), rest in zip(cuts_s.items(), later, strict=True):
+                words[i] = [word for word in words[i] if word.span.end <= cut_s]
+                words[i] += [replace(word, span=Span(word.span.start + cut_s, word.span.end + cut_s)) for word in rest]
+        return words
+
+    def _encode(self, sounds: list[Floats]) -> list["Encoded"]:
+        return self._engine.encode(
+            [self._spectrogram(np.pad(each, (round(LEAD_S * SAMPLE_RATE), 0))) for each in sounds]
+        )
+
+    def _decode(self, started: "Started", sounds: list[Floats], languages: list[str]) -> list[Decoded]:
+        steps = (round((LEAD_S + len(samples) / SAMPLE_RATE) / STEP_S) for samples in sounds)
+        return self._engine.decode(started, list(map(Request, map(self._vocabulary.prompt, languages), steps)))
 
     def _spectrogram(self, samples: Floats) -> Floats:
         length_s = min(FULL_WINDOW_S, max(self._shortest_s, math.ceil(len(samples) / SAMPLE_RATE) + MIN_PADDING_S))
@@ -131,9 +165,17 @@ class Recogniser:
 
 def _is_invented(decoded: Decoded) -> bool:
     return not decoded.tokens or (
-        decoded.no_speech > INVENTED_NO_SPEECH
-        and geometric_mean(max(p, 1e-9) for p in decoded.probabilities) < INVENTED_TOKEN_PROBABILITY
+        decoded.no_speech > INVENTED_NO_SPEECH and decoded.probability < INVENTED_TOKEN_PROBABILITY
     )
+
+
+def _resumption_s(decoded: Decoded, words: list[Word]) -> float | None:
+    """Where to go on from, if the text ran out of tokens: after a late phrase, since the last word may be cut short."""
+    if len(decoded.tokens) < MAX_TOKENS or loop_start(decoded.tokens) is not None:
+        return None
+    late = [word for word in words[len(words) * 2 // 3 : -1] if word.span.end >= MIN_RESUMED_S]
+    phrases = [word for word in late if unicodedata.category(word.text[-1]).startswith("P")]
+    return (phrases or late)[-1].span.end if late else None
 
 
 def _words(vocabulary: Vocabulary, decoded: Decoded) -> list[Word]:

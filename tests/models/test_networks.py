@@ -17,10 +17,11 @@ from castlist.models.runtime.device import Device
 from castlist.models.store import registry
 from castlist.models.store.graphs import GRAPHS
 from castlist.models.voice.spectra import kaldi_filter_bank, power_spectra
+from castlist.pipeline.asr.transcription import transcribe
 from castlist.pipeline.decoding.media import Media
 from castlist.pipeline.decoding.sound import decoded_sound
 from castlist.pipeline.speakers.diarization import diarize
-from castlist.records import ModelError, Span, name_key
+from castlist.records import ModelError, Span, Turn, name_key
 from castlist.records.similarity import distances
 from tests.real_models import store_with, toolkit
 from tests.shared_data import shared
@@ -157,6 +158,34 @@ def test_french_is_detected_and_written_down(recognisers):
     (heard,) = recognisers[1].transcribe([[samples_of(path, Span(0, 29))]])
     assert heard.language == "fr"
     assert word_errors(heard, path.with_suffix(".txt").read_text()) < 0.35
+
+
+def test_an_accent_does_not_turn_english_into_welsh(recognisers):
+    (heard,) = recognisers[1].transcribe([[samples_of(shared("data/talking-heads/person07/039.mp4"), Span(0, 11))]])
+    assert heard.language == "en"
+    assert "absolutely" in [word.text for word in heard.words]
+
+
+@pytest.mark.parametrize("language", [None, "en"])
+def test_a_few_seconds_of_french_among_english_are_not_translated(recognisers, language):
+    path = shared("data/hard-cases/videos/switch_short.flac")
+    with Media(path) as media, decoded_sound(media) as sound:
+        speech, _ = diarize(sound, toolkit("light"))
+        turns = [Turn(Span(0, 8.5), "v1"), Turn(Span(8.8, 11.5), "v2"), Turn(Span(16.5, 23), "v3")]
+        transcript = transcribe(sound, speech, turns, recognisers[1], language)
+    assert transcript.language == "en"
+    assert {"nouns", "deux", "réagissent", "research"} <= {word.text.strip(",") for word in transcript.words}
+
+
+def test_a_window_that_runs_out_of_tokens_is_heard_to_its_end(recognisers, monkeypatch):
+    window = [samples_of(DEMO, Span(1, 20))]
+    (expected,) = recognisers[1].transcribe([window])
+    for module in ("requests", "recogniser"):
+        monkeypatch.setattr(f"castlist.models.asr.{module}.MAX_TOKENS", 28)
+    (heard,) = recognisers[1].transcribe([window])
+    assert len(expected.words) > 35
+    assert word_errors(heard, " ".join(word.text for word in expected.words)) < 0.15
+    assert heard.words[-1].span.end == pytest.approx(expected.words[-1].span.end, abs=0.2)
 
 
 def test_running_out_of_memory_shrinks_the_batch(recognisers, monkeypatch):

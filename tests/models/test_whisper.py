@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from safetensors.torch import save_file
 
 from castlist.models.asr import prepare_recogniser, weights
-from castlist.models.asr.languages import Languages
+from castlist.models.asr.languages import Choice, Languages
 from castlist.models.asr.merging import merged
 from castlist.models.asr.spectrogram import log_mel
 from castlist.models.asr.vocabulary import Vocabulary
@@ -29,14 +29,29 @@ def noise(*shape, seed=0):
     return torch.randn(shape, generator=torch.Generator().manual_seed(seed))
 
 
-def test_another_language_needs_some_seconds_of_sure_speech():
-    languages, welsh, doubtful = Languages(), {"cy": 0.95, "en": 0.05}, {"cy": 0.6, "en": 0.4}
-    for guess, seconds in (({"en": 1.0}, 100), (doubtful, 30), (welsh, 4)):
-        languages.count(guess, seconds)
-    assert languages.of(welsh) == "en"
-    languages.count(welsh, 5)
-    assert [languages.of(guess) for guess in (welsh, doubtful)] == ["cy", "en"]
-    assert [languages.of(guess, "cy") for guess in (doubtful, {"en": 0.6, "cy": 0.4})] == ["cy", "en"]
+def test_another_language_is_tried_against_the_programmes_own():
+    languages, french = Languages(), {"fr": 0.75, "en": 0.2, "cy": 0.05}
+    languages.count({"en": 1.0}, 100)
+    languages.count(french, 3)
+    choice = languages.choice(french, 3)
+    assert (choice.language, choice.rival) == ("fr", "en")
+    assert choice.is_open(-0.1) and choice.rival_wins(-0.6, -0.7) and not choice.rival_wins(-0.6, -1.1)
+    assert languages.choice(french, 0.5).language == "en"
+
+
+def test_a_poor_text_opens_the_question_of_the_programmes_own_language():
+    languages, accent = Languages(), {"cy": 0.97, "en": 0.03}
+    languages.count(accent, 30)
+    choice = languages.choice(accent, 30)
+    assert (choice.language, choice.rival) == ("cy", "en")
+    assert choice.is_open(-2) and not choice.is_open(-0.6)
+
+
+def test_a_given_language_stands_for_the_commonest_but_not_for_all():
+    languages, hindi, english = Languages("ur"), {"hi": 0.9, "ur": 0.1}, {"en": 0.9, "hi": 0.1}
+    languages.count(hindi, 100)
+    assert languages.choice(hindi, 30) == Choice("ur")
+    assert languages.choice(english, 5) == Choice("en", "ur", is_rival_usual=True)
 
 
 def test_only_like_neighbours_are_merged():

@@ -183,9 +183,7 @@ class Clockwork:
                 for i in np.flatnonzero(np.round(times * RATE) % (RATE / 2) == RATE / 4)
                 if not (skips and skips.contains(times[i]))
             ]
-            yield Heard(
-                [Word(Span(i / RATE - 0.02, i / RATE + 0.02), f"{times[i]:.2f}") for i in marks], language or "fr", {}
-            )
+            yield Heard([Word(Span(i / RATE - 0.02, i / RATE + 0.02), f"{times[i]:.2f}") for i in marks], "fr", {})
 
 
 @pytest.mark.parametrize("skips", [None, Span(20, 26)])
