@@ -33,8 +33,8 @@ def _levelled_spectra(samples: Floats) -> Floats:
     return power_spectra(samples) * (1e-3 / max(float(np.square(samples).mean()), 1e-10))  # to -30 dBFS
 
 
-CAMPP = VoiceAcoustics(_centred_filter_bank, VoiceCurve(0.68, 24, noise_s=2.4, half_s=0.1), Calibration(1.12, 28))
-GE2E = VoiceAcoustics(_levelled_spectra, VoiceCurve(0.905, 65, noise_s=0.65, half_s=1.5), Calibration(0.74, 28))
+CAMPP = VoiceAcoustics(_centred_filter_bank, VoiceCurve(0.70, 36, noise_s=2.2, half_s=0.8), Calibration(1.12, 28))
+GE2E = VoiceAcoustics(_levelled_spectra, VoiceCurve(0.905, 90, noise_s=0.65, half_s=3.0), Calibration(0.74, 28))
 
 
 class VoiceEmbedder:

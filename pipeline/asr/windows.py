@@ -5,14 +5,19 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
+
+import numpy as np
 
 from ...models.asr import WINDOW_S
-from ...records import Span, Turn, Word
+from ...models.voice.spectra import SAMPLE_RATE
+from ...records import Floats, Span, Turn, Word
 from ...records.geometry import SpanIndex, merged
+from ..decoding.sound import Sound
 from ..speakers.vad import Speech
 
 MARGIN_S = 0.2  # of the pause on either side is kept, since the detector clips soft onsets and endings
+JOINT_S = 0.4  # of silence between two turns in a window, or a word at the edge of one is timed into the other
 MAX_PIECE_S = 20.0
 MIN_FILL_S = 24.0  # a window costs the same however little it holds
 MAX_WORD_S = 1.5
@@ -109,8 +114,7 @@ def pack(pieces: Sequence[Piece]) -> list[Window]:
     first = 0
     while first < len(pieces):
         last, filled_s, breaks = first, 0.0, []
-        while last < len(pieces) and filled_s + pieces[last].span.duration <= WINDOW_S:
-            filled_s += pieces[last].span.duration
+        while last < len(pieces) and (filled_s := filled_s + _length_s(pieces, last, first)) <= WINDOW_S:
             last += 1
             if filled_s >= MIN_FILL_S:
                 breaks.append(last)
@@ -119,6 +123,22 @@ def pack(pieces: Sequence[Piece]) -> list[Window]:
         windows.append(list(pieces[first:last]))
         first = last
     return windows
+
+
+def _length_s(pieces: Sequence[Piece], position: int, first: int = 0) -> float:
+    """Of a piece in a window that starts with the `first`, with the silence before it."""
+    is_joint = position > first and pieces[position].turn != pieces[position - 1].turn
+    return pieces[position].span.duration + JOINT_S * is_joint
+
+
+def passages_of(window: Window) -> list[list[Piece]]:
+    return [list(passage) for _, passage in groupby(window, lambda piece: piece.turn)]
+
+
+def window_sound(window: Window, sound: Sound) -> list[Floats]:
+    """The samples of each passage."""
+    parts = [np.concatenate([sound.samples(piece.span) for piece in passage]) for passage in passages_of(window)]
+    return [parts[0], *(np.pad(part, (round(JOINT_S * SAMPLE_RATE), 0)) for part in parts[1:])]
 
 
 def _pause_s(earlier: Piece, later: Piece) -> float:
@@ -130,12 +150,13 @@ def place(word: Word, window: Window) -> tuple[Piece, Word]:
 
     A word's start takes in the pause before it, so its end is what places it.
     """
-    ends = list(accumulate(piece.span.duration for piece in window))
+    ends = list(accumulate(_length_s(window, position) for position in range(len(window))))
     anchor = max(word.span.middle, word.span.end - MARGIN_S)
     piece, end = next(
         ((piece, end) for piece, end in zip(window, ends, strict=True) if anchor <= end), (window[-1], ends[-1])
     )
     shift = piece.span.end - end
-    last = min(word.span.end + shift, piece.span.end)
+    last = word.span.end + shift
+    last = min(last if last > piece.span.start else piece.span.start + MARGIN_S, piece.span.end)
     first = min(last, max(word.span.start + shift, piece.span.start, last - MAX_WORD_S))
     return piece, replace(word, span=Span(round(first, 3), round(last, 3)), probability=round(word.probability, 3))

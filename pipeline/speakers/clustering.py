@@ -13,6 +13,9 @@ BLOCK_SEGMENTS = 1000  # clustered at once, which keeps time and memory in propo
 SURE_LOG_ODDS = 2.0  # doubtful merges wait until every block has been heard
 ROUNDS = 2
 LINK_DOUBT = 0.5  # links between this many square seconds of speech count half
+# The segmentation often takes like voices for one, so its word for a merge fades when both groups have more than this.
+LINK_REACH_S = 2.0
+MIN_VOICE_S = 5.0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -54,7 +57,9 @@ def _merged(segments: Segments, labels: Labels, min_log_odds: float) -> Labels:
 
     def log_odds(rows: slice) -> Floats:
         alike = segments.curve.log_odds(centres[rows] @ centres.T, seconds[rows, None], seconds)
-        return alike + linked[rows] / (weights[rows] + LINK_DOUBT)
+        near = linked[rows] / (weights[rows] + LINK_DOUBT)
+        trust = np.minimum(1, LINK_REACH_S / np.minimum(seconds[rows, None], seconds))
+        return alike + np.minimum(near, near * trust)
 
     scores = log_odds(slice(None))
     np.fill_diagonal(scores, -np.inf)
@@ -76,18 +81,26 @@ def _merged(segments: Segments, labels: Labels, min_log_odds: float) -> Labels:
 
 
 def _reassigned(segments: Segments, labels: Labels) -> Labels:
-    """Moves each segment of a larger group to the one that fits it best, which undoes a bad early merge."""
+    """Moves each segment to the group that fits it best, which undoes a bad early merge.
+
+    A soft last word is unlike any voice, so a small group is doubted where it runs on from another's speech.
+    """
     members = segments.members(labels)
     sums, seconds = members @ segments.vectors, members.sum(axis=1)
     linked, weights = (each @ members.T for each in (segments.links, segments.links != 0))
+    run_on = segments.links.diagonal(1).clip(0) * (labels[1:] != labels[:-1])
+    doubts = np.pad(run_on, (1, 0)) + np.pad(run_on, (0, 1))
     is_lone, moved = np.bincount(labels) == 1, labels.copy()
     for rows in _blocks(segments):
         block, own = segments[rows], labels[rows]
         scores = block.curve.log_odds(block.vectors @ unit(sums).T, block.seconds[:, None], seconds)
         rest = unit(sums[own] - block.vectors * block.seconds[:, None])
-        scores[np.arange(len(own)), own] = block.curve.log_odds(
+        alike = block.curve.log_odds(
             (block.vectors * rest).sum(axis=1), block.seconds, (seconds[own] - block.seconds).clip(0)
         )
+        scores[:, is_lone] = -np.inf  # or two lone segments would change places
+        scores[np.arange(len(own)), own] = alike
         scores += linked[rows].toarray() / (weights[rows].toarray() + LINK_DOUBT)
-        moved[rows] = np.where(is_lone[own], own, np.where(is_lone, -np.inf, scores).argmax(axis=1))
+        scores -= doubts[rows, None] * (seconds < MIN_VOICE_S)
+        moved[rows] = scores.argmax(axis=1)
     return in_order_of_appearance(moved)

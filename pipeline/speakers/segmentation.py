@@ -1,6 +1,7 @@
 """Cuts speech into short segments of one speaker each, and finds where two speak at once."""
 
 import math
+from bisect import bisect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,12 +21,13 @@ from .vad import Speech, blocks_of, find_speech, runs, speech_stretches
 HOP_FRAMES = 148  # four windows hear each frame
 # A change that the model misses is still found by the voice model, so segments are hardly longer than its window.
 MIN_PART_S, MAX_SEGMENT_S = 0.8, 2.0
-MIN_SEGMENT_S = 0.12
+MIN_SEGMENT_S = 0.2
 # A cut too many costs nothing, so one window in four is enough to make it.
 MIN_CHANGE = 0.25
 CHANGE_FRAMES = 8  # the speakers this long before and after a frame are compared
+SNAP_S = 0.2  # a change moves this far to the quietest moment, which lies between two words
 MIN_HEARD = 0.3  # of both of two spans, by all windows together
-LINK_LOG_ODDS = (-5.0, 3.0)  # the model takes two voices for one more often than one for two
+LINK_LOG_ODDS = (-4.0, 3.0)  # the model takes two voices for one more often than one for two
 # Without the model, all that is known is that speakers change mostly at pauses.
 RUN_ON_LOG_ODDS, PAUSE_LOG_ODDS, MAX_LINKED_PAUSE_S = 4.0, 1.5, 1.5
 
@@ -74,14 +76,9 @@ def _at_changes(sound: Sound, local: LocalSpeakers) -> Segmentation:
     for spans, flag in ((speech.stretches, True), (overlaps, False)):
         for span in spans:
             is_alone[_frames(span)] = flag
-    changes, margin = _changes(local), round(MIN_SEGMENT_S / FRAME_S)
-    segments = [
-        part
-        for first, last in runs(is_alone)
-        if last - first >= margin
-        for a, b in pairwise([first, *(first + margin + np.flatnonzero(changes[first + margin : last - margin])), last])
-        for part in _short(Span(float(a * FRAME_S), min(float(b * FRAME_S), sound.duration_s)), speech)
-    ]
+    changes = [speech.quietest(Span(time - SNAP_S, time + SNAP_S)) for time in _changes(local)]
+    alone = [Span(first * FRAME_S, min(last * FRAME_S, sound.duration_s)) for first, last in runs(is_alone)]
+    segments = [part for span in alone for cut in _cut(span, changes) for part in _short(cut, speech)]
     shares, heard = _shares(local.alone, segments)
     links = _agreement(shares, heard, shares, heard)
     links.data = logit(links.data.clip(1e-6, 1 - 1e-6)).clip(*LINK_LOG_ODDS)
@@ -104,8 +101,8 @@ def _averaged(values: Floats) -> Floats:
     return sums / totals
 
 
-def _changes(local: LocalSpeakers) -> Floats:
-    """Whether one speaker gives way to another at each frame."""
+def _changes(local: LocalSpeakers) -> list[float]:
+    """The times at which one speaker gives way to another."""
     moves = np.zeros(local.alone.shape[:2], np.float32)
     for move, alone in zip(moves, local.alone, strict=True):
         who = alone**2 / (alone**2).sum(axis=1, keepdims=True).clip(1e-30)
@@ -113,11 +110,17 @@ def _changes(local: LocalSpeakers) -> Floats:
             np.abs(who[2 * CHANGE_FRAMES :] - who[: -2 * CHANGE_FRAMES]).sum(axis=1) / 2
         )
     change = uniform_filter1d(_averaged(moves), 2 * CHANGE_FRAMES + 1)
-    return (
-        (change >= MIN_CHANGE)
-        & (change == maximum_filter1d(change, 4 * CHANGE_FRAMES + 1))
-        & (change != np.roll(change, 1))
-    )
+    peaks = (change >= MIN_CHANGE) & (change == maximum_filter1d(change, 4 * CHANGE_FRAMES + 1))
+    return [(first + last) / 2 * FRAME_S for first, last in runs(peaks)]
+
+
+def _cut(span: Span, times: list[float]) -> Iterator[Span]:
+    start = span.start
+    for time in times[bisect(times, span.start) : bisect(times, span.end)]:
+        if min(time - start, span.end - time) >= MIN_SEGMENT_S:
+            yield Span(start, start := time)
+    if span.end - start >= MIN_SEGMENT_S:
+        yield Span(start, span.end)
 
 
 def _short(span: Span, speech: Speech) -> Iterator[Span]:

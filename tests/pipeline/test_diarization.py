@@ -79,8 +79,11 @@ def test_the_number_of_speakers_is_found(has_segmenter):
     assert [voice for *_, voice in script.turns()] == [f"v{index % 7 + 1}" for index in range(21)]
 
 
-def test_a_change_without_a_pause_is_found_to_the_frame():
-    assert Script((0, 6.3, 0), (6.3, 12, 1)).turns() == [(0, 6.3, "v1"), (6.3, 12, "v2")]
+def test_a_change_without_a_pause_is_placed_between_two_words():
+    script = Script((0, 6.3, 0), (6.3, 12, 1))
+    times = script.samples
+    script.samples = lambda span: times(span) * (abs(times(span) - 6.4) > 0.05)
+    assert script.turns() == [(0, 6.4, "v1"), (6.4, 12, "v2")]
 
 
 def test_a_short_pause_stays_in_the_turn_and_a_long_one_ends_it():
@@ -100,6 +103,13 @@ def test_overlapped_speech_counts_for_both_and_enters_neither_vector():
     assert voices.seconds[2] == 0
     likeness = voices.embeddings("CAM++ @0").probabilities()
     assert likeness[0, 1] < 0.01 and likeness[0, 2] == likeness[1, 2] == 0.5
+
+
+def test_a_last_word_that_is_unlike_any_voice_stays_with_its_speaker():
+    script = Script((0, 8, 0), (8.2, 8.9, 0), (9.1, 15, 0))
+    embed = script.embed
+    script.embed = lambda windows: np.stack([np.roll(embed([w])[0], 50 * (8.1 < w[0] < 8.3)) for w in windows])
+    assert script.turns() == [(0, 15, "v1")]
 
 
 def test_silence_has_no_turns():
@@ -203,3 +213,15 @@ def test_where_turns_overlap_each_word_is_heard_once_and_keeps_its_turn():
     words = transcribe(script, script.speech, turns, Clockwork()).words
     assert [float(word.text) for word in words] == list(np.arange(1.25, 15, 0.5))
     assert turns_of_words(words, [turn.span for turn in turns]) == [0] * 14 + [2] * 14
+
+
+def test_a_doubtful_word_that_is_all_of_a_turn_was_not_said():
+    class Slate:
+        def transcribe(self, windows, language):
+            yield Heard(
+                [Word(Span(0.5, 1), "so", 0.1), Word(Span(1, 2), "long"), Word(Span(3, 3.5), "you", 0.08)], "en", {}
+            )
+
+    script = Script((0, 2, 0), (5, 6, 1))
+    turns = [Turn(span, f"v{speaker}") for span, speaker in script.parts]
+    assert [word.text for word in transcribe(script, script.speech, turns, Slate()).words] == ["so", "long"]
