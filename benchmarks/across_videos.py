@@ -111,7 +111,7 @@ def main() -> None:
     (out / "corrections.csv").unlink(missing_ok=True)
     run(videos, out, isolated=True)
     print(f"Covered copy, isolated: {score_copy(out, truth)}")
-    results = run(videos, out)
+    results = run(videos, out, isolated=False)
     print(f"Covered copy: {score_copy(out, truth)}")
     for clip in (video for video in results if video.startswith("person")):
         given = [(person.name, person.confidence) for person in results[clip].people if person.name]

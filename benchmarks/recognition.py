@@ -22,7 +22,7 @@ from castlist.records import InputError
 from castlist.records.files import key_of
 
 HALVINGS = 50
-LARGE_ARCHIVE_NAMES = 100_000
+LARGE_ARCHIVE_NAMES = 10_000
 TRIALS: tuple[tuple[str, tuple[FaceOrVoice, ...], int], ...] = (
     ("faces", ("face",), 1),
     ("faces", ("face",), 3),

@@ -6,7 +6,9 @@ Every real voice in DATA_DIR is cut into pieces of several lengths, and every pi
 Two pieces are of strangers if their labels differ, or, where one has no label, if they come from different sources.
 """
 
+import argparse
 import csv
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,15 +17,21 @@ from pathlib import Path
 import numpy as np
 
 from castlist.formats.packed import load_packed, save_packed
-from castlist.models.toolkit import Toolkit
+from castlist.fusion.revision.recognition import bar_for
+from castlist.fusion.revision.strangers import CURVES
+from castlist.models.toolkit import Toolkit, name_in
 from castlist.models.voice.embedding import WINDOW_S
 from castlist.pipeline.decoding.media import Media
 from castlist.pipeline.decoding.sound import decoded_sound
+from castlist.pipeline.enrolling import Sampler
 from castlist.pipeline.speakers.diarization import diarize
-from castlist.records import Floats, Span
+from castlist.records import Floats, Span, name_key
 from castlist.records.files import key_of
+from castlist.records.similarity import distances, unit
 
 MAX_WINDOWS = 32  # of one voice
+LENGTHS = (2, 2), (2, 16), (4, 4), (4, 16), (8, 8), (16, 16)  # in windows
+NAMES = 64, 1000, 10_000
 
 
 @dataclass(frozen=True)
@@ -79,3 +87,53 @@ def all_voices(data: Path, toolkit: Toolkit, cache: Path) -> list[Voice]:
         voices = [voice for recording in recordings(data) for voice in voices_in(*recording, toolkit)]
         save_packed(file, voices)
     return voices
+
+
+def relation(first: Voice, second: Voice) -> int:
+    """1 for one person in two recordings, -1 for strangers, and 0 where it is not known."""
+    if first.recording == second.recording:
+        return 0
+    if first.person and second.person:
+        return 1 if first.person == second.person else -1
+    named, other = (first, second) if first.person else (second, first)
+    is_in_file_name = named.person and name_key(named.person).rpartition("_")[2] in other.recording.split("_")
+    return 0 if first.source == second.source or is_in_file_name else -1
+
+
+def pieces(voices: list[Voice], windows: int) -> tuple[list[int], Floats]:
+    """Each piece's voice, and its mean vector."""
+    starts = [(i, start) for i, own in enumerate(voices) for start in range(0, len(own.windows) - windows + 1, windows)]
+    return [i for i, _ in starts], unit(np.stack([voices[i].windows[s : s + windows].mean(axis=0) for i, s in starts]))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--model-set", choices=("default", "light"), default="default")
+    parser.add_argument("--cache", type=Path, help="keeps the embeddings for the next time")
+    arguments = parser.parse_args()
+    toolkit = Sampler.load(None, arguments.model_set).toolkit
+    with tempfile.TemporaryDirectory() as scratch:
+        voices = all_voices(arguments.data, toolkit, arguments.cache or Path(scratch))
+    model = name_in(toolkit.identities["voice embedding"])
+    relations = np.array([[relation(first, second) for second in voices] for first in voices])
+    bars = " / ".join(f"{names:,}" for names in NAMES)
+    print(f"{model}: {len(voices)} voices, {sum(len(v.windows) for v in voices) * WINDOW_S / 60:.0f} min")
+    print(f"| Seconds | Pairs of strangers | Over 0 | Over the bar for {bars} names | Pairs of one person | Found |")
+    print("|---|---|---|---|---|---|")
+    for first, second in LENGTHS:
+        (rows, ours), (columns, theirs) = pieces(voices, first), pieces(voices, second)
+        scores = CURVES[model].score(distances(ours, theirs), first * WINDOW_S, np.array(second * WINDOW_S))
+        related = relations[np.ix_(rows, columns)]
+        related = np.triu(related) if first == second else related
+        strangers, same = scores[related < 0], scores[related > 0]
+        named = " / ".join(str((strangers >= bar_for(names)).sum()) for names in NAMES)
+        found = " / ".join(f"{(same >= bar_for(names)).mean():.0%}" for names in NAMES) if len(same) else ""
+        print(
+            f"| {first * WINDOW_S:g} and {second * WINDOW_S:g} | {len(strangers):,} | {(strangers >= 0).mean():.2%}"
+            f" | {named} | {len(same)} | {found} |"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -42,8 +42,8 @@ class Enrolled:
     def _mean(self, side: FaceOrVoice, model: str | None) -> Embedding | None:
         if not (embeddings := [s.embedding for s in self.samples if s.side == side and s.embedding.model == model]):
             return None
-        vectors = np.stack([each.array for each in embeddings])
-        return mean_embedding(embeddings[0].model, embeddings[0].calibration, vectors, [1.0] * len(embeddings))
+        vectors, seconds = np.stack([each.array for each in embeddings]), sum(each.seconds for each in embeddings)
+        return mean_embedding(embeddings[0].model, embeddings[0].calibration, vectors, [1.0] * len(embeddings), seconds)
 
 
 class Gallery:
@@ -71,7 +71,9 @@ class Gallery:
         with self._locked():
             file = self._file(name)
             earlier = _read(file).samples if file.exists() else ()
-            person = Enrolled(name, tuple({sample.embedding: sample for sample in (*earlier, *samples)}.values()))
+            person = Enrolled(
+                name, tuple({sample.embedding.vector: sample for sample in (*earlier, *samples)}.values())
+            )
             write_whole(file, msgspec.json.format(msgspec.json.encode(person)) + b"\n", closed=True)
         return person
 

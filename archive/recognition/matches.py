@@ -14,7 +14,7 @@ import msgspec
 
 from ...fusion.revision import Match, match_of
 from ...fusion.revision.profiles import Profile
-from ...fusion.revision.recognition import BAR, Finding, bar_for, find, neighbours
+from ...fusion.revision.recognition import Finding, bar_for, find, neighbours
 from ...records import InputError
 from ...records.files import key_of
 from ..index.database import Database
@@ -115,7 +115,7 @@ def _update_findings(database: Database) -> None:
 
 def _best_seeds(findings: dict[int, Finding]) -> set[int]:
     """Those that could name someone under the lowest bar."""
-    return {finding.seed for finding in findings.values() if finding.seed is not None and finding.score >= BAR}
+    return {finding.seed for finding in findings.values() if finding.seed is not None and finding.score >= bar_for(0)}
 
 
 def _found(profiles: dict[int, Profile], seeds: dict[int, Profile]) -> dict[int, Finding]:

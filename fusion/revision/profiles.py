@@ -29,6 +29,8 @@ class Embedding:
     calibration: Calibration
     vector: bytes
     """In half precision."""
+    seconds: float = 8.0
+    """How much of the voice or the face it is the mean of. A photo counts as 1; the default serves older galleries."""
 
     @property
     def array(self) -> Floats:
@@ -54,23 +56,28 @@ class Profile:
         return self.confidence >= MIN_SEED_CONFIDENCE
 
 
-def mean_embedding(model: str, calibration: Calibration, vectors: Floats, weights: Sequence[float]) -> Embedding:
-    """The mean keeps the length of its vectors, which averaging would shrink. Rows of NaN are left out."""
+def mean_embedding(
+    model: str, calibration: Calibration, vectors: Floats, weights: Sequence[float], seconds: float | None = None
+) -> Embedding:
+    """The mean keeps the length of its vectors, which averaging would shrink. Rows of NaN are left out.
+
+    Without `seconds`, the weights are taken for them.
+    """
     is_known = ~np.isnan(vectors).any(axis=1)
     vectors, weights = vectors[is_known], np.array(weights)[is_known].tolist()
     mean = np.average(vectors, axis=0, weights=weights)
     mean *= np.linalg.norm(vectors, axis=1).mean() / max(float(np.linalg.norm(mean)), 1e-9)
-    return Embedding(model, calibration, mean.astype("<f2").tobytes())
+    return Embedding(model, calibration, mean.astype("<f2").tobytes(), round(seconds or sum(weights), 2))
 
 
 def profiles_of(result: Result, biometrics: Biometrics, left_out: Collection[str] = ()) -> list[Profile]:
     """For each person who has a usable face or voice."""
     if not biometrics.faces and not biometrics.voices:
         return []
-    faces, voices = (
-        _embeddings(result.faces, biometrics.faces, 0.0),
-        _embeddings(result.turns, biometrics.voices, MIN_VOICE_S),
-    )
+    # A turn in which no word was heard is mostly music or noise, which sounds the same in every video.
+    wordless = [row for row, turn in enumerate(result.turns) if result.words and not turn.text]
+    faces = _embeddings(result.faces, biometrics.faces, 0.0)
+    voices = _embeddings(result.turns, biometrics.without(wordless, ()).voices, MIN_VOICE_S)
     leanings = _leanings(result)
     return [
         _with_reason(Profile(result.video, p.id, p.name or "", face, voice, leaning=leanings.get(p.id, "")), p)
@@ -100,8 +107,10 @@ def _embeddings(parts: Sequence[Part], embeddings: Embeddings | None, min_s: flo
     for person, own in rows.items():
         sure = [row for row in own if parts[row].confidence >= MIN_SEED_CONFIDENCE or not parts[row].confidence]
         weights = [min(parts[row].span.duration, FULL_WEIGHT_S) for row in sure]
-        if sum(weights) > min_s:
-            means[person] = mean_embedding(embeddings.model, embeddings.calibration, embeddings.vectors[sure], weights)
+        if (seconds := sum(parts[row].span.duration for row in sure)) > min_s:
+            means[person] = mean_embedding(
+                embeddings.model, embeddings.calibration, embeddings.vectors[sure], weights, seconds
+            )
     return means
 
 

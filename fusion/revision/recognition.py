@@ -12,20 +12,24 @@ from numpy.typing import NDArray
 from ...records import Floats
 from ...records.names.comparison import is_same_name
 from .profiles import Embedding, Profile
+from .strangers import CURVES
 
 FaceOrVoice = Literal["face", "voice"]
 SIDES: tuple[FaceOrVoice, ...] = ("face", "voice")
 
-# All of these are log odds of one person, at even prior odds.
+# These two are log odds of one person, at even prior odds.
 NEAR = 0.0
 """Pairs that are less alike than this on both sides are never looked at."""
-# The bar for a match. The best of many strangers comes closer than the best of few, so it rises with their number.
-# `benchmarks/recognition.py` shows what these two let through.
-BAR, BAR_PER_LOG_NAME = 0.5, 0.5
 # A face with a clearly different voice is a lookalike; a voice with a clearly different face, an impersonator.
 CLEARLY_DIFFERENT = -4.0
+
+# The rest are on the scale of a `StrangerCurve`. The bar is the log of the number of names, so that one stranger in a
+# thousand reaches it for any of them, however many they are. Even a few names meet many strangers, so it has a floor.
+MIN_NAMES = 64
 # Two names that are this close together are a toss-up, even if the second is under the bar.
 MIN_LEAD = 2.0
+# That face and voice both fit is rarer than either. Were they independent this would be 4.2; age and sex tie them.
+BOTH_SIDES = 3.0
 
 _BLOCK_CELLS = 16_000_000  # of a table of comparisons: 64 MB
 _ABSENT = -1e9
@@ -49,7 +53,7 @@ class Finding:
 
 def bar_for(names: int) -> float:
     """It rises in steps, each time the number of names doubles, so that most new videos leave it alone."""
-    return BAR + BAR_PER_LOG_NAME * math.log(2) * max(names - 1, 0).bit_length()
+    return math.log(2) * (max(names, MIN_NAMES) - 1).bit_length()
 
 
 def log_odds(first: Embedding | None, second: Embedding | None) -> float | None:
@@ -69,9 +73,12 @@ def find(profiles: Sequence[Profile], seeds: Sequence[Profile], own_video: bool 
     findings = [Finding()] * len(profiles)
     for position, near, by_side in neighbours(profiles, seeds):
         profile = profiles[position]
-        total, best_side = np.nansum(by_side, axis=0), np.nanmax(by_side, axis=0)
-        scores = np.where(np.nanmin(by_side, axis=0) < CLEARLY_DIFFERENT, -np.inf, total.round(2))
         others = [seeds[seed] for seed in near.tolist()]
+        rarities = np.stack([_rarities(side, profile, others, odds) for side, odds in zip(SIDES, by_side, strict=True)])
+        best_side = np.nanmax(rarities, axis=0)
+        alone = best_side + np.minimum(np.nanmin(by_side, axis=0), 0)
+        total = np.fmax(alone, rarities.sum(axis=0) + BOTH_SIDES)
+        scores = np.where(np.nanmin(by_side, axis=0) < CLEARLY_DIFFERENT, -np.inf, total.round(2))
         scores[[not other.is_seed or (other.video == profile.video and not own_video) for other in others]] = -np.inf
         if not profile.name and scores.max() == -np.inf:
             continue
@@ -88,6 +95,15 @@ def find(profiles: Sequence[Profile], seeds: Sequence[Profile], own_video: bool 
             else Finding(int(near[best]), round(float(scores[best]), 2), sides, rival)
         )
     return findings
+
+
+def _rarities(side: FaceOrVoice, profile: Profile, others: Sequence[Profile], odds: Floats) -> Floats:
+    """The scores of one side's log odds. For a model that has no curve, those stand in."""
+    own: Embedding | None = getattr(profile, side)
+    if not own or not (curve := CURVES.get(own.model.partition(" @")[0])):
+        return odds
+    seconds = np.array([theirs.seconds if (theirs := getattr(other, side)) else 1 for other in others], np.float32)
+    return curve.score(own.calibration.even_distance - odds / own.calibration.slope, own.seconds, seconds)
 
 
 def neighbours(few: Sequence[Profile], many: Sequence[Profile]) -> Iterator[tuple[int, NDArray[np.intp], Floats]]:

@@ -11,9 +11,11 @@ from castlist.archive.recognition.gallery import Gallery
 from castlist.archive.update import update
 from castlist.fusion.revision.profiles import Embedding, Profile
 from castlist.fusion.revision.recognition import bar_for, find
+from castlist.fusion.revision.strangers import CURVES
+from castlist.models.store.registry import SLOTS
 from castlist.records import Candidate, Evidence, InputError, Span
 from tests.archive.folders import add, castlist, faces, programme, speakers
-from tests.builders import CALIBRATION
+from tests.builders import CALIBRATION, words
 
 NAMED = programme("mon", ("Ann Lee", "a"), ("Bob Ray", "b"))
 
@@ -108,14 +110,42 @@ def test_a_name_goes_when_its_source_does_and_the_result_is_its_own_again(tmp_pa
     assert load(tmp_path)["tue"] == tue[0]
 
 
-def test_the_bar_rises_with_the_archive():
-    def profile(name, distance):
-        vector = np.array([distance, 0], "<f2").tobytes()
-        return Profile(name or "query", "1", name, Embedding("model", CALIBRATION, vector), confidence=0.9)
+def passes(names, model, distance, seconds, other_seconds):
+    """Whether two voices so far apart are taken for one person."""
 
-    (finding,) = find([profile("", 0)], [profile("Ann Lee", 0.85)])
-    assert finding.passes(bar_for(10))
-    assert not finding.passes(bar_for(10_000))
+    def profile(name, place, length):
+        voice = Embedding(model, CALIBRATION, np.array([place, 0], "<f2").tobytes(), length)
+        return Profile(name or "query", "1", name, voice=voice, confidence=0.9)
+
+    (finding,) = find([profile("", 0, seconds)], [profile("Ann Lee", distance, other_seconds)])
+    return finding.passes(bar_for(names))
+
+
+def test_the_bar_rises_with_the_archive():
+    assert [passes(names, "CAM++ @1", 0.85, 20, 20) for names in (1, 100, 10_000)] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("model", "distance", "seconds", "other_seconds"),
+    [("CAM++ @1", 1.0, 5, 30), ("CAM++ @1", 1.02, 4, 16), ("GE2E @1", 0.46, 198, 47)],
+)
+def test_the_closest_real_strangers_are_not_matched_even_by_one_name(model, distance, seconds, other_seconds):
+    assert not passes(1, model, distance, seconds, other_seconds)
+
+
+def test_the_bar_depends_on_how_much_voice_there_is():
+    """Long means of strangers lie close together, and among very many names a short voice is not enough."""
+    assert [passes(1, "GE2E @1", 0.52, seconds, seconds) for seconds in (3, 60)] == [True, False]
+    assert [passes(100_000, "CAM++ @1", 0.74, seconds, seconds) for seconds in (3, 60)] == [False, True]
+
+
+def test_every_embedding_model_has_a_curve():
+    assert {model.name for side in ("face", "voice") for model in SLOTS[f"{side} embedding"]} == CURVES.keys()
+
+
+def test_a_voice_in_which_no_word_was_heard_takes_no_name(tmp_path):
+    add(tmp_path, NAMED, programme("tue", ("?1", None, "a"), words=words(20, 21, "Later")))
+    assert speakers(tmp_path, "tue") == [None]
 
 
 _BODIES = st.sampled_from(["a", "b", "c", None])

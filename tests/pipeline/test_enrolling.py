@@ -22,8 +22,8 @@ def test_names_come_from_folders_or_file_names_and_are_never_guessed(tmp_path):
 
 
 def test_a_photo_of_someone_else_is_left_out():
-    embeddings = [mean_embedding("built", CALIBRATION, embeddings([who]).vectors, [1]) for who in "aab"]
-    samples = [Sample("face", str(number), each) for number, each in enumerate(embeddings)]
+    means = [mean_embedding("built", CALIBRATION, embeddings([who]).vectors, [1]) for who in "aab"]
+    samples = [Sample("face", str(number), each) for number, each in enumerate(means)]
     assert without_strangers(samples) == samples[:2]
     assert without_strangers(samples[1:]) == samples[1:]
 
