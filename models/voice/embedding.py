@@ -22,6 +22,10 @@ class VoiceAcoustics:
     """For mean vectors of one recording; `benchmarks/diarization.py` measures how well it does."""
     calibration: Calibration
     """For mean vectors of two recordings; `benchmarks/calibration.py` measures it."""
+    linked_cosine: float
+    """Between neighbouring windows of one turn, in the ordinary broadcasts for which `curve` holds."""
+    link_reach_s: float
+    """With more speech than this on both sides, the vectors outweigh the segmentation's word for one speaker."""
 
 
 def _centred_filter_bank(samples: Floats) -> Floats:
@@ -33,8 +37,21 @@ def _levelled_spectra(samples: Floats) -> Floats:
     return power_spectra(samples) * (1e-3 / max(float(np.square(samples).mean()), 1e-10))  # to -30 dBFS
 
 
-CAMPP = VoiceAcoustics(_centred_filter_bank, VoiceCurve(0.70, 36, noise_s=2.2, half_s=0.8), Calibration(1.12, 28))
-GE2E = VoiceAcoustics(_levelled_spectra, VoiceCurve(0.905, 90, noise_s=0.65, half_s=3.0), Calibration(0.74, 28))
+CAMPP = VoiceAcoustics(
+    _centred_filter_bank,
+    VoiceCurve(0.70, 36, noise_s=2.2, half_s=0.8),
+    Calibration(1.12, 28),
+    linked_cosine=0.52,
+    link_reach_s=2.0,
+)
+# GE2E finds many strangers as alike as one person, so its bar is set where it would rather split one than merge two.
+GE2E = VoiceAcoustics(
+    _levelled_spectra,
+    VoiceCurve(0.905, 90, noise_s=0.65, half_s=3.0),
+    Calibration(0.74, 28),
+    linked_cosine=0.72,
+    link_reach_s=10.0,
+)
 
 
 class VoiceEmbedder:

@@ -1,20 +1,21 @@
 """Groups segments by voice, on the evidence of their vectors and of their links with segments nearby."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
+from ...models.voice.embedding import VoiceAcoustics
 from ...records import Floats
-from ...records.similarity import VoiceCurve, unit
+from ...records.similarity import unit
 from ..clustering import Labels, in_order_of_appearance
 
 BLOCK_SEGMENTS = 1000  # clustered at once, which keeps time and memory in proportion on long programmes
 SURE_LOG_ODDS = 2.0  # doubtful merges wait until every block has been heard
 ROUNDS = 2
 LINK_DOUBT = 0.5  # links between this many square seconds of speech count half
-# The segmentation often takes like voices for one, so its word for a merge fades when both groups have more than this.
-LINK_REACH_S = 2.0
+USUAL_WEIGHT = 5.0  # in square seconds, of the belief that a recording is as clear as most
+MIN_CLARITY = 0.3
 MIN_VOICE_S = 5.0
 
 
@@ -24,10 +25,10 @@ class Segments:
     seconds: Floats
     """Of the speech behind each vector."""
     links: sparse.csr_array
-    curve: VoiceCurve
+    acoustics: VoiceAcoustics
 
     def __getitem__(self, rows: slice) -> "Segments":
-        return Segments(self.vectors[rows], self.seconds[rows], self.links[rows, rows], self.curve)
+        return Segments(self.vectors[rows], self.seconds[rows], self.links[rows, rows], self.acoustics)
 
     def members(self, labels: Labels) -> sparse.csr_array:
         """The seconds that each group has of each segment."""
@@ -35,6 +36,7 @@ class Segments:
 
 
 def cluster_voices(segments: Segments) -> Labels:
+    segments = replace(segments, acoustics=_adapted(segments))
     labels, count = np.zeros(len(segments.seconds), np.intp), 0
     for rows in _blocks(segments):
         labels[rows] = count + _merged(segments[rows], np.arange(len(labels[rows])), SURE_LOG_ODDS)
@@ -42,6 +44,15 @@ def cluster_voices(segments: Segments) -> Labels:
     for _ in range(ROUNDS):
         labels = _merged(segments, _reassigned(segments, labels), 0.0)
     return labels
+
+
+def _adapted(segments: Segments) -> VoiceAcoustics:
+    """Noise and echo make even neighbouring segments of one speaker unlike, which shows how noisy the vectors are."""
+    usual, vectors, seconds = segments.acoustics, segments.vectors, segments.seconds
+    weights = seconds[1:] * seconds[:-1] * (segments.links.diagonal(1) >= SURE_LOG_ODDS)
+    cosines = (vectors[1:] * vectors[:-1]).sum(axis=1)
+    clarity = (weights @ cosines / usual.linked_cosine + USUAL_WEIGHT) / (weights.sum() + USUAL_WEIGHT)
+    return replace(usual, curve=replace(usual.curve, noise_s=usual.curve.noise_s / max(float(clarity), MIN_CLARITY)))
 
 
 def _blocks(segments: Segments) -> list[slice]:
@@ -56,9 +67,9 @@ def _merged(segments: Segments, labels: Labels, min_log_odds: float) -> Labels:
     centres = unit(sums)
 
     def log_odds(rows: slice) -> Floats:
-        alike = segments.curve.log_odds(centres[rows] @ centres.T, seconds[rows, None], seconds)
+        alike = segments.acoustics.curve.log_odds(centres[rows] @ centres.T, seconds[rows, None], seconds)
         near = linked[rows] / (weights[rows] + LINK_DOUBT)
-        trust = np.minimum(1, LINK_REACH_S / np.minimum(seconds[rows, None], seconds))
+        trust = np.minimum(1, segments.acoustics.link_reach_s / np.minimum(seconds[rows, None], seconds))
         return alike + np.minimum(near, near * trust)
 
     scores = log_odds(slice(None))
@@ -90,12 +101,13 @@ def _reassigned(segments: Segments, labels: Labels) -> Labels:
     linked, weights = (each @ members.T for each in (segments.links, segments.links != 0))
     run_on = segments.links.diagonal(1).clip(0) * (labels[1:] != labels[:-1])
     doubts = np.pad(run_on, (1, 0)) + np.pad(run_on, (0, 1))
+    curve = segments.acoustics.curve
     is_lone, moved = np.bincount(labels) == 1, labels.copy()
     for rows in _blocks(segments):
         block, own = segments[rows], labels[rows]
-        scores = block.curve.log_odds(block.vectors @ unit(sums).T, block.seconds[:, None], seconds)
+        scores = curve.log_odds(block.vectors @ unit(sums).T, block.seconds[:, None], seconds)
         rest = unit(sums[own] - block.vectors * block.seconds[:, None])
-        alike = block.curve.log_odds(
+        alike = curve.log_odds(
             (block.vectors * rest).sum(axis=1), block.seconds, (seconds[own] - block.seconds).clip(0)
         )
         scores[:, is_lone] = -np.inf  # or two lone segments would change places

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.special import expit
 
 from ...models.toolkit import ACOUSTICS, Toolkit, name_in
-from ...models.voice.embedding import WINDOW_S
+from ...models.voice.embedding import WINDOW_S, VoiceAcoustics
 from ...models.voice.pitch import voiced_pitches
 from ...records import Floats, Span, Turn
-from ...records.similarity import VoiceCurve, VoiceEmbeddings, unit
+from ...records.similarity import VoiceEmbeddings, unit
 from ..clustering import Labels
 from ..decoding.sound import Sound
 from .clustering import Segments, cluster_voices
@@ -17,7 +18,7 @@ from .segmentation import Segmentation, segment
 from .vad import Speech
 
 MAX_PAUSE_S = 1.5  # a longer silence ends a turn, even if the same voice goes on
-MIN_OVERLAPPING = 0.1  # below this probability, an overlap's second speaker is nobody who is heard nearby
+MIN_OVERLAPPING = 0.02  # below this probability, an overlap's second speaker is nobody who is heard nearby
 MIN_PITCHES = 5
 
 
@@ -48,17 +49,17 @@ def diarize(sound: Sound, toolkit: Toolkit, done: Callable[[float], None] = lamb
         vectors.append(embedder.embed(windows))
         pitches += map(voiced_pitches, windows)
         done((1 + first / len(found.segments)) / 2)
-    return found.speech, voices_of(found, np.concatenate(vectors), pitches, embedder.acoustics.curve)
+    return found.speech, voices_of(found, np.concatenate(vectors), pitches, embedder.acoustics)
 
 
 def _window(span: Span) -> Span:
     return Span(max(span.start, span.middle - WINDOW_S / 2), min(span.end, span.middle + WINDOW_S / 2))
 
 
-def voices_of(found: Segmentation, vectors: Floats, pitches: Sequence[Floats], curve: VoiceCurve) -> Voices:
+def voices_of(found: Segmentation, vectors: Floats, pitches: Sequence[Floats], acoustics: VoiceAcoustics) -> Voices:
     """`vectors` and `pitches` are those of the segments."""
     seconds = np.array([_window(span).duration for span in found.segments], np.float32)
-    segments = Segments(vectors, seconds, found.links, curve)
+    segments = Segments(vectors, seconds, found.links, acoustics)
     labels = cluster_voices(segments)
     joined, means = _joined(found, labels, seconds), segments.members(labels) @ vectors
     return Voices(
@@ -91,12 +92,18 @@ def _joined(found: Segmentation, labels: Labels, seconds: Floats) -> list[_Run]:
 
 
 def _overlapping(found: Segmentation, labels: Labels, seconds: Floats) -> Iterator[_Run]:
-    """The two likeliest voices of each overlap."""
+    """The two likeliest voices of each overlap. The second is one that the segmentation tells from the first."""
     for row, span in enumerate(found.overlaps):
         near = found.overlap_speakers[[row]]
-        voices, which = np.unique(labels[near.indices], return_inverse=True)
-        chances = np.bincount(which, seconds[near.indices] * near.data) / np.bincount(which, seconds[near.indices])
-        yield from (_Run(span, int(voices[i]), []) for i in np.argsort(-chances)[:2] if chances[i] >= MIN_OVERLAPPING)
+        rows, chances = near.indices, near.data
+        for _ in range(2 if len(rows) else 0):
+            voices, which = np.unique(labels[rows], return_inverse=True)
+            by_voice = np.bincount(which, seconds[rows] * chances) / (np.bincount(which, seconds[rows]) + WINDOW_S)
+            if by_voice.max() >= MIN_OVERLAPPING:
+                yield _Run(span, int(voices[by_voice.argmax()]), [])
+            is_own = which == by_voice.argmax()
+            alike = np.average(found.links[rows[is_own]][:, rows].toarray(), 0, seconds[rows[is_own]])
+            chances = chances * expit(-alike) * ~is_own
 
 
 def _pitch(pitches: list[Floats]) -> float | None:
