@@ -1,6 +1,7 @@
 """Looks through every file of a folder for what `forget` could not remove."""
 
 import os
+import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -28,11 +29,11 @@ def stores_in(folder: Path) -> tuple[list[Path], list[Gallery]]:
 
 
 def files_naming(folder: Path, names: Collection[str]) -> Iterator[Path]:
-    """Those that have one of the names in their path or their text, and those that cannot be read."""
-    keys = [f"_{key}_" for name in names if (key := name_key(name))]
+    """Those that have one of the names in their path or text, with any initials, and those that cannot be read."""
+    keys = [re.compile(f"_{key.replace('_', '_(?:._)*', 1)}_") for name in names if (key := name_key(name))]
     for file in sorted(path for path in folder.rglob("*") if path.is_file()):
         try:
-            if any(key in f"_{text}_" for text in map(name_key, _texts(file, folder)) for key in keys):
+            if any(key.search(f"_{text}_") for text in map(name_key, _texts(file, folder)) for key in keys):
                 yield file
         except OSError:
             yield file

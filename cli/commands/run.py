@@ -26,7 +26,7 @@ def run(
     unset: Unset = None,
     device: Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:N, or torch-cpu to try the GPU's code.")] = "auto",
     workers: Annotated[int | None, typer.Option(metavar="N", help="Processes. Else as cores and memory allow.")] = None,
-    timings: Annotated[bool, typer.Option("--timings", help="Embedding the seconds spent in each stage.")] = False,
+    timings: Annotated[bool, typer.Option("--timings", help="Print the seconds spent in each stage.")] = False,
     ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Spread the work over a Ray cluster.")] = None,
     models: ModelsFolder = None,
     model_set: ModelSetChoice = None,

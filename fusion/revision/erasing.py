@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from string import ascii_lowercase
 
 from ...records import Result, SeenFace, Span, name_key
 from ...records.files import key_of
@@ -10,7 +11,7 @@ from ...records.geometry import SpanIndex
 from ...records.names.affixes import HONORIFICS
 from ...records.people import Part
 from .draft import Draft
-from .wording import Edit, Editor, Tokens, names_in, reworded
+from .wording import Edit, Editor, KeyedText, names_in, reworded
 
 REMOVED = "[removed]"
 # Another model's turn or track is the erased one if this much of it lies within, and a face is about as near.
@@ -76,14 +77,15 @@ def _hashed_word(word: str) -> str:
 
 
 _HONORIFICS = frozenset(map(_hashed_word, HONORIFICS - {"me", "us"}))
+_LETTERS = frozenset(map(_hashed_word, ascii_lowercase))
 
 
 def hashed(name: str) -> HashedName:
-    return Tokens(name, _hashed_word).keys or ((key_of(name),) if name else ())
+    return KeyedText(name, _hashed_word).keys or ((key_of(name),) if name else ())
 
 
 def names_said(text: str, names: Collection[HashedName]) -> set[HashedName]:
-    tokens = Tokens(text, _hashed_word)
+    tokens = KeyedText(text, _hashed_word)
     present = set(tokens.keys)
     return {name for name in names if name[0] in present and tokens.places_of(name)}
 
@@ -147,7 +149,7 @@ def remover(names: Collection[HashedName], others: Iterable[str] = ()) -> Editor
     words, theirs = {word for name in names for word in name} - _HONORIFICS, set(map(hashed, others))
 
     def editor(text: str) -> list[Edit]:
-        tokens = Tokens(text, _hashed_word)
+        tokens = KeyedText(text, _hashed_word)
         gone = {i for i, key in enumerate(tokens.keys) if key in words and tokens.could_be_name(i)}
         gone |= {i for name in names if len(name) > 1 for place in tokens.places_of(name) for i in place}
         if gone:
@@ -158,11 +160,13 @@ def remover(names: Collection[HashedName], others: Iterable[str] = ()) -> Editor
 
 
 def _names_here(own: Result, shown: Result, names: Collection[HashedName]) -> Iterator[HashedName]:
-    """Those that the video has in full; or just a family name, as a name or after a title, that is nobody else's."""
+    """Those that the video has, middle initials aside; or just a family name, titled or mentioned, that nobody shares."""
     listed = {hashed(name) for name in names_in(own) | names_in(shown)}
     text = " | ".join(_texts(own))
-    yield from (full := listed.intersection(names) | names_said(text, names))
-    tokens = Tokens(text, _hashed_word)
+    forms = {*names, *map(_less_initials, names)}
+    longer = {name for name in listed if _less_initials(name) in names}
+    yield from (full := listed & forms | longer | names_said(text, forms))
+    tokens = KeyedText(text, _hashed_word)
     titled = {
         key for i, key in enumerate(tokens.keys) if i and tokens.keys[i - 1] in _HONORIFICS and tokens.could_be_name(i)
     }
@@ -170,6 +174,10 @@ def _names_here(own: Result, shown: Result, names: Collection[HashedName]) -> It
     for family in {name[-1] for name in names if name not in full}:
         if (family in titled or {family} in bare) and not any(family in words and len(words) > 1 for words in bare):
             yield (family,)
+
+
+def _less_initials(name: HashedName) -> HashedName:
+    return tuple(word for i, word in enumerate(name) if word not in _LETTERS or i in (0, len(name) - 1))
 
 
 def _texts(result: Result) -> Iterator[str]:

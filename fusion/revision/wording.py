@@ -26,7 +26,7 @@ Editor = Callable[[str], list[Edit]]
 """Gives the edits for a text, in order, and apart from each other."""
 
 
-class Tokens:
+class KeyedText:
     """The words of a text, as keys that ignore case, accents and punctuation."""
 
     def __init__(self, text: str, key: Callable[[str], str] = name_key) -> None:
@@ -34,9 +34,16 @@ class Tokens:
         self.keys = tuple(key(token[0]) for token in self._found)
 
     def places_of(self, name: tuple[str, ...]) -> list[range]:
-        """Where the keys of a name follow each other."""
-        starts = (i for i, key in enumerate(self.keys) if name and key == name[0])
-        return [range(i, i + len(name)) for i in starts if self.keys[i : i + len(name)] == name]
+        """Where the keys of a name follow each other, with any initials after the first: `Ann B. Lee` for Ann Lee."""
+        places = []
+        for start in (i for i, key in enumerate(self.keys) if name and key == name[0]):
+            for rest in range(start + 1, len(self.keys) + 1):
+                if self.keys[rest : rest + len(name) - 1] == name[1:]:
+                    places.append(range(start, rest + len(name) - 1))
+                    break
+                if rest == len(self.keys) or not (len(self.text(rest)) == 1 and self.text(rest).isupper()):
+                    break
+        return places
 
     def text(self, position: int) -> str:
         return self._found[position][0]
@@ -87,16 +94,18 @@ def is_respelling(old: str, new: str) -> bool:
 
 def respelt(result: Result, new_names: Mapping[str, str], others: set[str]) -> Result:
     """Write names in their new spelling. A lone given or family name follows, unless one of the `others` has it."""
-    phrases = {Tokens(old).keys: new for old, new in new_names.items() if old != new and is_full(old) == is_full(new)}
+    phrases = {
+        KeyedText(old).keys: new for old, new in new_names.items() if old != new and is_full(old) == is_full(new)
+    }
     if not phrases:
         return result
-    theirs = [Tokens(name).keys for name in others]
-    pairs = ((old, Tokens(new, str).keys) for old, new in phrases.items())
+    theirs = [KeyedText(name).keys for name in others]
+    pairs = ((old, KeyedText(new, str).keys) for old, new in phrases.items())
     lone = {key: word for old, new in pairs if len(old) == len(new) for key, word in zip(old, new, strict=True)}
     lone = {key: word for key, word in lone.items() if not any(key in name for name in theirs)}
 
     def editor(text: str) -> list[Edit]:
-        tokens = Tokens(text)
+        tokens = KeyedText(text)
         done = {i for name in theirs if name not in phrases for place in tokens.places_of(name) for i in place}
         edits = []
         for old in sorted(phrases, key=len, reverse=True):

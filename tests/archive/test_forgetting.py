@@ -8,6 +8,7 @@ from castlist.archive import load
 from castlist.archive.corrections import load_corrections
 from castlist.archive.forgetting import removal
 from castlist.pipeline import run
+from castlist.records.files import key_of
 from tests.archive.folders import speakers
 from tests.archive.stand_in import film, left_in, traces_of
 
@@ -91,7 +92,10 @@ def test_the_name_that_they_were_wrongly_given_stays_with_its_owner(desk):
     assert (speakers(desk.out, "mon"), speakers(desk.out, "tue")) == ([None], ["Bob Ray"])
 
 
-@pytest.mark.parametrize("said", ["as Ms Quillfeather says", "as Dr Quillfeather says", f"as {ANN.lower()} says"])
+@pytest.mark.parametrize(
+    "said",
+    ["as Ms Quillfeather says", "as Dr Quillfeather says", f"as {ANN.lower()} says", "as Annika J. Quillfeather says"],
+)
 def test_a_video_that_only_speaks_of_them_loses_the_name(show, said):
     film(show.tv / "wed.mp4", ("b", None, said))
     show.run()
@@ -165,6 +169,14 @@ def test_the_users_columns_and_other_rows_stay(show):
         ("?", "is [removed]", (("Checked by", "Jo"),)),
         ("Cy Dunn", "sure", (("Checked by", "Al"),)),
     ]
+
+
+def test_whoever_the_first_release_forgot_stays_out(desk):
+    (desk.out / ".castlist").mkdir(parents=True)
+    (desk.out / ".castlist" / "forgotten").write_text(key_of("annika_quillfeather") + "\n")
+    film(desk.tv / "mon.mp4", ("a", ANN), ("b", "Bob Ray"))
+    desk.run()
+    assert (speakers(desk.out, "mon"), left_in(desk.out, TRACES)) == ([None, "Bob Ray"], [])
 
 
 def test_what_is_not_castlists_is_listed_and_left_alone(desk):
