@@ -1,19 +1,20 @@
 """Finds who speaks when: segments are embedded, grouped by voice, and joined into turns."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.special import expit
 
 from ...models.toolkit import ACOUSTICS, Toolkit, name_in
-from ...models.voice.embedding import WINDOW_S, VoiceAcoustics
+from ...models.voice.embedding import WINDOW_S
 from ...models.voice.pitch import voiced_pitches
 from ...records import Floats, Span, Turn
 from ...records.similarity import VoiceEmbeddings, unit
 from ..clustering import Labels
 from ..decoding.sound import Sound
 from .clustering import Segments, cluster_voices
+from .resegmentation import resegmented
 from .segmentation import Segmentation, segment
 from .vad import Speech
 
@@ -29,7 +30,7 @@ class Voices:
     vectors: Floats
     """A row for each turn, from its speech outside overlaps. A turn that has none takes its voice's mean."""
     seconds: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
-    """How much of each turn's own speech is behind its vector."""
+    """How much of each turn's own speech is behind its vector. Stages saved before overlap was modelled lack it."""
 
     def embeddings(self, model: str) -> VoiceEmbeddings:
         """`model` is one of `Toolkit.identities`."""
@@ -43,30 +44,38 @@ def diarize(sound: Sound, toolkit: Toolkit, done: Callable[[float], None] = lamb
     found, embedder = segment(sound, toolkit.segmenter, lambda share: done(share / 2)), toolkit.voice_embedder
     if not found.segments:
         return found.speech, Voices((), np.zeros((0, 0), np.float32))
-    vectors, pitches = [], []
-    for first in range(0, len(found.segments), embedder.batch_size):
-        windows = [sound.samples(_window(span)) for span in found.segments[first : first + embedder.batch_size]]
-        vectors.append(embedder.embed(windows))
-        pitches += map(voiced_pitches, windows)
-        done((1 + first / len(found.segments)) / 2)
-    return found.speech, voices_of(found, np.concatenate(vectors), pitches, embedder.acoustics)
+
+    def embed(spans: list[Span], done: Callable[[float], None] = lambda _: done(1.0)) -> Floats:
+        batches = []
+        for first in range(0, len(spans), embedder.batch_size):
+            batch = spans[first : first + embedder.batch_size]
+            batches.append(embedder.embed([sound.samples(_window(span)) for span in batch]))
+            done((1 + first / len(spans)) / 2)
+        return np.concatenate(batches)
+
+    vectors = embed(found.segments, done)
+    segments = Segments(vectors, _seconds(found.segments), found.links, embedder.acoustics)
+    labels = cluster_voices(segments)
+    centres = unit(segments.members(labels) @ vectors)
+    placed = resegmented(found, labels, centres, embed)
+    if moved := [row for row, span in enumerate(placed.segments) if span != found.segments[row]]:
+        vectors[moved] = embed([placed.segments[row] for row in moved])
+    seconds = _seconds(placed.segments)
+    runs = _joined(placed, labels, seconds)
+    pitches_hz = (_pitch(sound, [placed.segments[row] for row in run.rows]) for run in runs)
+    return found.speech, Voices(
+        tuple(Turn(run.span, f"v{run.voice + 1}", pitch_hz) for run, pitch_hz in zip(runs, pitches_hz, strict=True)),
+        unit(np.stack([seconds[run.rows] @ vectors[run.rows] if run.rows else centres[run.voice] for run in runs])),
+        np.array([seconds[run.rows].sum() for run in runs], np.float32),
+    )
 
 
 def _window(span: Span) -> Span:
     return Span(max(span.start, span.middle - WINDOW_S / 2), min(span.end, span.middle + WINDOW_S / 2))
 
 
-def voices_of(found: Segmentation, vectors: Floats, pitches: Sequence[Floats], acoustics: VoiceAcoustics) -> Voices:
-    """`vectors` and `pitches` are those of the segments."""
-    seconds = np.array([_window(span).duration for span in found.segments], np.float32)
-    segments = Segments(vectors, seconds, found.links, acoustics)
-    labels = cluster_voices(segments)
-    joined, means = _joined(found, labels, seconds), segments.members(labels) @ vectors
-    return Voices(
-        tuple(Turn(run.span, f"v{run.voice + 1}", _pitch([pitches[row] for row in run.rows])) for run in joined),
-        unit(np.stack([seconds[run.rows] @ vectors[run.rows] if run.rows else means[run.voice] for run in joined])),
-        np.array([seconds[run.rows].sum() for run in joined], np.float32),
-    )
+def _seconds(segments: list[Span]) -> Floats:
+    return np.array([_window(span).duration for span in segments], np.float32)
 
 
 @dataclass(slots=True)
@@ -106,5 +115,6 @@ def _overlapping(found: Segmentation, labels: Labels, seconds: Floats) -> Iterat
             chances = chances * expit(-alike) * ~is_own
 
 
-def _pitch(pitches: list[Floats]) -> float | None:
-    return round(float(np.median(np.concatenate(pitches))), 1) if sum(map(len, pitches)) >= MIN_PITCHES else None
+def _pitch(sound: Sound, segments: list[Span]) -> float | None:
+    pitches = [pitch for span in segments for pitch in voiced_pitches(sound.samples(span))]
+    return round(float(np.median(pitches)), 1) if len(pitches) >= MIN_PITCHES else None

@@ -86,6 +86,13 @@ def test_a_change_without_a_pause_is_placed_between_two_words():
     assert script.turns() == [(0, 6.4, "v1"), (6.4, 12, "v2")]
 
 
+def test_a_change_that_the_segmentation_misses_is_placed_by_the_voices():
+    script = Script((0, 8.5, 0), (8.5, 17, 1))
+    script.speakers = Script((0, 17, 0)).speakers
+    (_, end, first), (start, _, second) = script.turns()
+    assert first != second and end == start == pytest.approx(8.5, abs=0.25)
+
+
 def test_a_short_pause_stays_in_the_turn_and_a_long_one_ends_it():
     assert Script((0, 4, 0), (5, 9, 0), (12, 15, 0)).turns() == [(0, 9, "v1"), (12, 15, "v1")]
 
