@@ -124,7 +124,8 @@ class Sampler:
         tracks, faces = cluster_faces(follower.finish(end_s), "", kit.face_geometry.calibration)
         weights = [track.span.duration * track.box.area if track.box else 0.0 for track in tracks]
         if faces and (rows := _chief_rows([track.face for track in tracks], weights)):
-            yield self._sample("face", path, faces.vectors[rows], [weights[row] for row in rows])
+            seconds = sum(tracks[row].span.duration for row in rows)
+            yield self._sample("face", path, faces.vectors[rows], [weights[row] for row in rows], seconds)
 
     def _voice(self, path: Path, media: Media) -> Iterator[Sample]:
         with decoded_sound(media) as sound:
@@ -134,11 +135,13 @@ class Sampler:
         if sum(weights[row] for row in rows) > MIN_VOICE_S:
             yield self._sample("voice", path, voices.vectors[rows], [weights[row] for row in rows])
 
-    def _sample(self, side: FaceOrVoice, path: Path, vectors: Floats, weights: Sequence[float]) -> Sample:
+    def _sample(
+        self, side: FaceOrVoice, path: Path, vectors: Floats, weights: Sequence[float], seconds: float | None = None
+    ) -> Sample:
         kit = self.toolkit
         calibration = (kit.face_geometry if side == "face" else kit.voice_acoustics).calibration
         model = kit.identities[f"{side} embedding"]
-        return Sample(side, printable(path.name), mean_embedding(model, calibration, vectors, weights))
+        return Sample(side, printable(path.name), mean_embedding(model, calibration, vectors, weights, seconds))
 
 
 def _shrunk(image: Image, long_side: int) -> Image:

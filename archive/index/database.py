@@ -21,7 +21,7 @@ Database = sqlite3.Connection
 Outcome = TypeVar("Outcome")
 
 # It goes up when a table changes, or how its contents are worked out. An older index is built again.
-_VERSION = 3
+_VERSION = 4
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS videos (
     no INTEGER PRIMARY KEY, video TEXT UNIQUE NOT NULL,

@@ -160,7 +160,7 @@ def remover(names: Collection[HashedName], others: Iterable[str] = ()) -> Editor
 
 
 def _names_here(own: Result, shown: Result, names: Collection[HashedName]) -> Iterator[HashedName]:
-    """Those that the video has, middle initials aside; or just a family name, titled or mentioned, that nobody shares."""
+    """Those that the video has, initials aside; or just a family name, titled or mentioned, that nobody shares."""
     listed = {hashed(name) for name in names_in(own) | names_in(shown)}
     text = " | ".join(_texts(own))
     forms = {*names, *map(_less_initials, names)}

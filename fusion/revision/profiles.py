@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 import numpy as np
 
 from ...records import Calibration, Embeddings, Floats, Person, Result
 from ...records.geometry import SpanIndex
 from ...records.people import Part
+from ...records.speech import turns_of_words
 from .biometrics import Biometrics
 
 DIRECT_SOURCES = "correction", "caption", "speech"
@@ -17,6 +19,9 @@ DIRECT_SOURCES = "correction", "caption", "speech"
 MIN_SEED_CONFIDENCE = 0.75
 # Less speech gives a vector that says more about the words and the room than about the voice.
 MIN_VOICE_S = 2.0
+# Song, and a voice under music or noise, sound alike in every video, whoever it is. The recogniser is less sure of
+# such words: under this share of its mean for the video, which allows for a language that it knows less well.
+MIN_CLARITY = 0.9
 # A turn or track counts by its length up to here, so that one long take does not drown the others.
 FULL_WEIGHT_S = 10.0
 # A name that the video itself finds this likely for someone, though too doubtful to give, keeps other names off.
@@ -74,10 +79,8 @@ def profiles_of(result: Result, biometrics: Biometrics, left_out: Collection[str
     """For each person who has a usable face or voice."""
     if not biometrics.faces and not biometrics.voices:
         return []
-    # A turn in which no word was heard is mostly music or noise, which sounds the same in every video.
-    wordless = [row for row, turn in enumerate(result.turns) if result.words and not turn.text]
     faces = _embeddings(result.faces, biometrics.faces, 0.0)
-    voices = _embeddings(result.turns, biometrics.without(wordless, ()).voices, MIN_VOICE_S)
+    voices = _embeddings(result.turns, biometrics.without(_unclear_turns(result), ()).voices, MIN_VOICE_S)
     leanings = _leanings(result)
     return [
         _with_reason(Profile(result.video, p.id, p.name or "", face, voice, leaning=leanings.get(p.id, "")), p)
@@ -85,6 +88,17 @@ def profiles_of(result: Result, biometrics: Biometrics, left_out: Collection[str
         for face, voice in [(faces.get(p.id), voices.get(p.id))]
         if (face or voice) and p.id not in left_out
     ]
+
+
+def _unclear_turns(result: Result) -> list[int]:
+    """Those with doubtful words, or none. Without a transcript there is no telling."""
+    if not result.words:
+        return []
+    heard: dict[int | None, list[float]] = defaultdict(list)
+    for word, turn in zip(result.words, turns_of_words(result.words, [t.span for t in result.turns]), strict=True):
+        heard[turn].append(word.probability)
+    least = MIN_CLARITY * fmean(word.probability for word in result.words)
+    return [turn for turn in range(len(result.turns)) if fmean(heard[turn] or [-1]) < least]
 
 
 def _with_reason(profile: Profile, person: Person) -> Profile:

@@ -31,9 +31,13 @@ class StrangerCurve:
 
 
 CURVES = {
-    "CAM++": StrangerCurve(1.005, 0.22, slope=46, half_s=1.2),
-    "GE2E": StrangerCurve(0.535, 0.56, slope=44, half_s=1.2),
+    "CAM++": StrangerCurve(0.985, 0.22, slope=46, half_s=1.2),
+    "GE2E": StrangerCurve(0.49, 0.56, slope=44, half_s=1.2),
     "SFace": StrangerCurve(1.05, 0.135, slope=48, half_s=0.2),
     "dlib ResNet": StrangerCurve(0.38, 0.31, slope=45, half_s=0.2),
 }
-"""By the model's name. `benchmarks/strangers.py` shows what they let through."""
+"""By the model's name. `benchmarks/strangers.py` shows what they let through.
+
+The voices' distances are 0.02 and 0.045 under those that fit its clean voices: a run's clusters can hold several
+people, or music, and so lie closer to everyone.
+"""

@@ -1,7 +1,11 @@
 """Ordinary use of an output folder keeps every result, correction and file of the user's."""
 
+import os
 import shutil
 import stat
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
@@ -222,6 +226,29 @@ def test_videos_and_output_that_moved_together_still_play_after_a_correction(new
     out = news.out.parent.rename(news.out.parent.with_name("moved")) / "out"
     news.do("correct", out, "news", "--at", 25, "--speaker", "Bob Ray")
     assert (out / unquote(sources(out, "news")[0])).is_file()
+
+
+def test_a_run_that_stops_at_any_write_ends_as_a_clean_one(news, monkeypatch):
+    def visible(out):
+        files = (path for path in out.rglob("*") if path.is_file() and {".castlist", "_report"}.isdisjoint(path.parts))
+        return {path.relative_to(out): path.suffix == ".html" or path.read_bytes() for path in files}
+
+    def replace(draft, target):
+        if next(writes) >= last:
+            raise KeyboardInterrupt
+        return os.replace(draft, target)  # noqa: PTH105
+
+    film(news.tv / "later.mp4", ("b", "Bob Ray"), ("a",))
+    run(news.tv, clean := shutil.copytree(news.out, news.out.with_name("clean")))
+    for last in count():
+        out, writes = shutil.copytree(news.out, news.out.with_name(str(last))), count()
+        with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+            patch.setattr(Path, "replace", replace)
+            run(news.tv, out)
+            break
+        run(news.tv, out)
+        assert visible(out) == visible(clean)
+    assert last > 20
 
 
 def test_paths_can_be_strings(news):

@@ -135,17 +135,20 @@ def test_the_closest_real_strangers_are_not_matched_even_by_one_name(model, dist
 
 def test_the_bar_depends_on_how_much_voice_there_is():
     """Long means of strangers lie close together, and among very many names a short voice is not enough."""
-    assert [passes(1, "GE2E @1", 0.52, seconds, seconds) for seconds in (3, 60)] == [True, False]
-    assert [passes(100_000, "CAM++ @1", 0.74, seconds, seconds) for seconds in (3, 60)] == [False, True]
+    assert [passes(1, "GE2E @1", 0.47, seconds, seconds) for seconds in (3, 60)] == [True, False]
+    assert [passes(100_000, "CAM++ @1", 0.72, seconds, seconds) for seconds in (3, 60)] == [False, True]
 
 
 def test_every_embedding_model_has_a_curve():
     assert {model.name for side in ("face", "voice") for model in SLOTS[f"{side} embedding"]} == CURVES.keys()
 
 
-def test_a_voice_in_which_no_word_was_heard_takes_no_name(tmp_path):
-    add(tmp_path, NAMED, programme("tue", ("?1", None, "a"), words=words(20, 21, "Later")))
-    assert speakers(tmp_path, "tue") == [None]
+@pytest.mark.parametrize(("probability", "name"), [(1.0, "Ann Lee"), (0.6, None), (None, None)])
+def test_a_voice_takes_a_name_only_from_words_that_were_clearly_heard(tmp_path, probability, name):
+    sung = [replace(word, probability=probability) for word in words(0, 8, "la la") if probability]
+    cast = ("?1", None, "a"), ("?2", None, "x")
+    add(tmp_path, NAMED, programme("tue", *cast, words=(*sung, *words(12, 20, "That was our song for the day."))))
+    assert speakers(tmp_path, "tue") == [name, None]
 
 
 _BODIES = st.sampled_from(["a", "b", "c", None])
