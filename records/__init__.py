@@ -10,8 +10,17 @@ if TYPE_CHECKING:
     from .geometry import Box, Span
     from .names.keys import name_key, tidy_name
     from .pictures import FaceTrack, Scenes, Shot
-    from .recording import Recording
-    from .result import FORMAT_VERSION, Appearance, Candidate, Evidence, Person, Result, SeenFace, SpeakerTurn
+    from .result import (
+        FORMAT_VERSION,
+        Appearance,
+        Candidate,
+        Evidence,
+        Person,
+        Recording,
+        Result,
+        SeenFace,
+        SpeakerTurn,
+    )
     from .roles import ROLES, Role
     from .similarity import Calibration, Embeddings, Floats, Likeness, Similarities
     from .speech import Attribution, Mention, Turn, Word
@@ -53,7 +62,7 @@ __all__ = [
     "tidy_name",
 ]
 
-_MODULES = "errors captions cues geometry names.keys pictures recording result roles similarity speech"
+_MODULES = "errors captions cues geometry names.keys pictures result roles similarity speech"
 
 
 def __getattr__(name: str) -> Any:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from .captions import Caption
 from .pictures import FaceTrack, Scenes, Shot
-from .recording import Recording
+from .result import Recording
 from .roles import TurnMedia
 from .similarity import Likeness
 from .speech import Mention, Turn, Word

@@ -39,8 +39,8 @@ def export(
     ] = None,
 ) -> None:
     """Write results as REPERE, MediaEval, RTTM, WebVTT, SubRip or ELAN files, or as a catalogue table."""
-    from ...formats.catalogue import catalogue_text
-    from ...formats.exports import EXPORTS, chosen_results, exported_texts, format_for, write_export
+    from ...formats.exports.catalogue import catalogue_text
+    from ...formats.exports.files import EXPORTS, chosen_results, exported_texts, format_for, write_export
     from ...formats.text import csv_mark_for
 
     name = format_for(format, output)

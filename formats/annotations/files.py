@@ -7,13 +7,13 @@ from pathlib import Path
 from ...records import InputError
 from ..text import read_rows
 from . import mediaeval, nist
-from .elan import read_eaf
+from .editors.elan import read_eaf
+from .editors.transcriber import read_trs
+from .editors.viper import indexed_video, read_xgtf
+from .editors.xml_files import starts_as_xml
 from .labels import Annotations, joined, suffix_of, video_of
 from .repere import read_frame_reference, read_repere
 from .table import read_annotation_table
-from .transcriber import read_trs
-from .viper import indexed_video, read_xgtf
-from .xml_files import starts_as_xml
 
 
 def _read_sniffed(path: Path) -> Annotations:

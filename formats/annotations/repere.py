@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...records import name_key
 from ..text import Place, read_rows
+from .editors.xml_files import read_xml
 from .labels import (
     MODALITIES,
     MODALITY_WORDS,
@@ -18,7 +19,6 @@ from .labels import (
     token,
     video_of,
 )
-from .xml_files import read_xml
 
 PERSON_TAG = re.compile(r"<pers=([^<>]*)>")
 """Marks a name in a transcript or an overlay. One tag can hold several names, between commas."""

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from castlist.cli.commands.evaluate import evaluate as evaluate_command
 from castlist.cli.commands.export import Format, export
 from castlist.evaluation import Settings, evaluate
-from castlist.formats.exports import EXPORTS
+from castlist.formats.exports.files import EXPORTS
 from castlist.records import Candidate, InputError
 from tests.builders import result
 

@@ -22,7 +22,7 @@ from castlist.evaluation import Settings, evaluate
 from castlist.formats.annotations.aliases import read_aliases
 from castlist.formats.corrections import read_corrections
 from castlist.formats.cue_files import read_cues
-from castlist.formats.exports import EXPORTS
+from castlist.formats.exports.files import EXPORTS
 from castlist.formats.manifest import read_manifest
 from castlist.formats.name_list import read_name_list
 from castlist.formats.result_file import read_result

@@ -16,7 +16,7 @@ from pyannote.database.util import load_rttm
 
 from castlist.formats.annotations.files import read_annotations
 from castlist.formats.annotations.mediaeval import evidence_text
-from castlist.formats.exports import EXPORTS, format_for
+from castlist.formats.exports.files import EXPORTS, format_for
 from castlist.formats.result_labels import evidence_of, labels_of, mediaeval_name, shot_labels_of
 from castlist.formats.text import csv_file, csv_text, read_table
 from castlist.records import Candidate, InputError, Recording, Span, Word, name_key

@@ -5,9 +5,9 @@ import pytest
 
 from castlist.evaluation import evaluate
 from castlist.formats.annotations.aliases import read_aliases
+from castlist.formats.annotations.editors.viper import read_idx
 from castlist.formats.annotations.files import read_annotations
 from castlist.formats.annotations.labels import is_named
-from castlist.formats.annotations.viper import read_idx
 from castlist.formats.result_file import read_result
 from castlist.formats.video_ids import match_videos
 from castlist.records import InputError

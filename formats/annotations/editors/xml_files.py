@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NoReturn
 from xml.parsers import expat
 
-from ...records import InputError
-from ..text import Place, read_bytes
+from ....records import InputError
+from ...text import Place, read_bytes
 
 _ENTITY_OR_LITERAL = re.compile(rb"<!--.*?-->|<!\[CDATA\[.*?\]\]>|&(?!(?:amp|lt|gt|quot|apos);)([\w.-]+);", re.DOTALL)
 

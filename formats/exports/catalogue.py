@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from ..records import Person, Result, SeenFace, Span, SpeakerTurn, name_key
-from ..records.geometry import SpanIndex, covered_s, merged
-from ..records.names.name_list import NameList
-from ..records.people import Part
-from ..records.timecodes import timecode_at
-from .name_list import read_name_list
-from .text import csv_rows
+from ...records import Person, Result, SeenFace, Span, SpeakerTurn, name_key
+from ...records.geometry import SpanIndex, covered_s, merged
+from ...records.names.name_list import NameList
+from ...records.people import Part
+from ...records.timecodes import timecode_at
+from ..name_list import read_name_list
+from ..text import csv_rows
 
 COLUMNS = (
     *("video", "start", "end", "timecode_in", "timecode_out", "name", "name_id", "title", "role"),

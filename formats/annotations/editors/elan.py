@@ -8,12 +8,12 @@ from pathlib import Path
 from xml.etree.ElementTree import Element as Node
 from xml.etree.ElementTree import SubElement, indent, tostring
 
-from ...records import Result, Role, Span, name_key
-from ...records.geometry import SpanIndex
-from ..result_labels import labels_of
-from ..role_labels import parse_role
-from ..text import MAX_TIME_S
-from .labels import MODALITIES, MODALITY_WORDS, Annotations, Label, Modality, covering, video_of
+from ....records import Result, Role, Span, name_key
+from ....records.geometry import SpanIndex
+from ...result_labels import labels_of
+from ...role_labels import parse_role
+from ...text import MAX_TIME_S
+from ..labels import MODALITIES, MODALITY_WORDS, Annotations, Label, Modality, covering, video_of
 from .xml_files import Element, read_xml
 
 _MAX_NAME_WORDS = 5

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ...records import InputError, Span
-from ..role_labels import parse_role
-from ..text import read_rows
-from ..video_ids import without_extension
-from .labels import Annotations, KeyFrame, Label, covering, joined, suffix_of, video_of
-from .repere import tagged_names, untagged
+from ....records import InputError, Span
+from ...role_labels import parse_role
+from ...text import read_rows
+from ...video_ids import without_extension
+from ..labels import Annotations, KeyFrame, Label, covering, joined, suffix_of, video_of
+from ..repere import tagged_names, untagged
 from .xml_files import Element, read_xml
 
 DEFAULT_FRAME_RATE = 25.0

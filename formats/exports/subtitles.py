@@ -7,9 +7,9 @@ from html import escape
 from itertools import accumulate
 from typing import NamedTuple
 
-from ..records import Result, Span, Word
-from ..records.geometry import SpanIndex
-from ..records.speech import turns_of_words
+from ...records import Result, Span, Word
+from ...records.geometry import SpanIndex
+from ...records.speech import turns_of_words
 
 MAX_LINE_CHARACTERS = 42
 MAX_CUE_CHARACTERS = 2 * MAX_LINE_CHARACTERS

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from ..records import InputError, Result
-from ..records.files import write_whole
-from .annotations.elan import eaf_text
-from .annotations.labels import token
-from .annotations.mediaeval import evidence_text, label_text
-from .annotations.nist import rttm_text
-from .annotations.repere import repere_text
+from ...records import InputError, Result
+from ...records.files import write_whole
+from ..annotations.editors.elan import eaf_text
+from ..annotations.labels import token
+from ..annotations.mediaeval import evidence_text, label_text
+from ..annotations.nist import rttm_text
+from ..annotations.repere import repere_text
+from ..result_file import find_results, no_results, read_result
+from ..result_labels import evidence_of, labels_of, shot_labels_of
+from ..text import CSV_MARK, csv_text
 from .catalogue import COLUMNS, catalogue_text
-from .result_file import find_results, no_results, read_result
-from .result_labels import evidence_of, labels_of, shot_labels_of
 from .subtitles import subrip_text, webvtt_text
-from .text import CSV_MARK, csv_text
 
 
 @dataclass(frozen=True, slots=True)

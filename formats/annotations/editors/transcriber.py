@@ -3,9 +3,9 @@
 from collections import defaultdict
 from pathlib import Path
 
-from ...records import Span
-from .labels import Annotations, Label, Region, covering, video_of
-from .repere import tagged_names, untagged
+from ....records import Span
+from ..labels import Annotations, Label, Region, covering, video_of
+from ..repere import tagged_names, untagged
 from .xml_files import Element, read_xml
 
 

@@ -1,0 +1,1 @@
+"""What `castlist export` writes."""
