@@ -46,6 +46,8 @@ def names(lines, **others):
         (["Tomasz NowakI", "Engineer"], "Tomasz Nowak", "Tomasz NowakI", "Engineer"),
         (["Anna Kowalska", "Producer"], "Anna Kowalska", "Anna Kowalska", "Producer"),
         (["Ольга Смирнова", "экономист"], "Ольга Смирнова", "Ольга Смирнова", "экономист"),
+        (["Jonas Albrecht, FDP/DVP"], "Jonas Albrecht", "Jonas Albrecht", "FDP / DVP"),
+        (["Moreno, Alicia"], "Alicia Moreno", "Moreno, Alicia", ""),
         (["Samia", "Infirmière"], "Samia", "Samia", "Infirmière"),
     ],
 )
