@@ -18,6 +18,8 @@ WHILE_SILENT = 0.2
 FOR_VOICE_OFF = 0.06
 # Where faces were looked for and none is on screen, the name is as often a credit as that of the voice.
 FOR_UNSEEN_VOICE = 0.7
+# Where every face is smaller than this share of the picture's height, a caption points at none: it is the speaker's.
+WIDE_SHOT_HEIGHT, FOR_VOICE_IN_WIDE_SHOT = 0.09, 0.95
 # A face with this share of all the faces' area is the subject of the picture, and the rest are background.
 SUBJECT_SHARE = 0.7
 # Among several faces: how often a caption's place says whose it is. One that stands where the programme puts every
@@ -102,6 +104,8 @@ class _Placer:
             unclear = 0.0 if max(sizes.values()) >= SUBJECT_SHARE else (1 - placed) * 0.8
             faces = _normalised({i: placed * nearest[i] + (1 - placed - unclear) * talking[i] for i in seen})
             for_voice = unclear + (1 - unclear) * _updated(FOR_VOICE_OFF, 1 / _fit(talking, lips))
+            tallest = max(box.height for box in boxes.values())
+            for_voice = max(for_voice, FOR_VOICE_IN_WIDE_SHOT * (1 - min(1.0, tallest / WIDE_SHOT_HEIGHT) ** 4))
         for_voice *= bool(heard)
         return {i: share * (1 - for_voice) for i, share in faces.items()}, for_voice
 

@@ -64,6 +64,12 @@ def test_a_voice_over_does_not_take_the_name_of_whoever_is_shown(fusion, lips):
     assert faces_at(result, 6) == faces_at(result, 22) == ["Ann Lee"]
 
 
+def test_a_long_close_up_is_the_speaker_s_though_the_caption_was_on_a_wide_shot(fusion):
+    far = [(None, Box(0.2, 0.4, 0.23, 0.45)), (None, Box(0.6, 0.4, 0.63, 0.45))]
+    show = Programme().shot(12, "a", far, "Ann Lee").shot(8, "a").shot(8, "a", far).shot(70, "a", ["a"], lips=[0.5])
+    assert faces_at(fuse(show.shot(6, "a", far).cues(), fusion), 60) == ["Ann Lee"]
+
+
 def test_a_listener_s_reaction_shot_shows_the_listener_while_the_speaker_goes_on(fusion):
     show = Programme().shot(6, "a", ["a"], "Ann Lee").shot(6, "b", ["b"], "Bo Chen").shot(3, "b", ["a"])
     result = fuse(show.shot(4, "a", ["b"]).cues(), fusion)

@@ -22,8 +22,12 @@ CAPTIONED = 2.5
 # since some speakers, hosts above all, are heard over pictures most of the time.
 # The first few count for less, since anyone's turn may have a cutaway.
 MISSED, CUTAWAYS = 1.7, 2.0
+# A shot with a face that cannot be recognised counts this much as one that does not show the speaker.
+MAY_SHOW_ANYONE = 0.5
 # A shorter overlap counts for less: turns and shots have loose ends.
 FULL_OVERLAP_S = 2.0
+# A director stays longer than this only on whoever is speaking, so a longer overlap counts for more, if slowly.
+LONG_TAKE_S = 10.0
 # Whoever speaks is shown large. Below this height a face counts for less.
 FULL_HEIGHT = 0.1
 # Lips are measured with errors, so one measure is never surer than this. Within that, the measures are timid.
@@ -39,7 +43,7 @@ class Sightings:
     turns: Ints
     tracks: Ints
     weights: Reals
-    """How much of a shot's worth each is, from 0 to 1."""
+    """How much of a shot's worth each is."""
     log_ratios: Reals
     """How much likelier the sighting is if the face speaks the turn than if it does not."""
     independence: Reals
@@ -75,10 +79,12 @@ def find_sightings(cues: Cues, placings: Sequence[Placing]) -> Sightings:
     for placing in placings:
         for track, share in placing.tracks.items():
             captioned[track].append((placing.caption.span, share))
+    unknown = {i for track in cues.tracks if track.face is None for i in shots.overlapping(track.span)}
+    telling = [MAY_SHOW_ANYONE if i in unknown else 1.0 for i in range(len(cues.shots))]
     rows, exposure = [], []
     heard_first: dict[int, int] = {}
     for number, turn in enumerate(cues.turns):
-        shown = sum(_weight(turn.span, cues.shots[i].span) for i in shots.overlapping(turn.span))
+        shown = sum(telling[i] * _weight(turn.span, cues.shots[i].span) for i in shots.overlapping(turn.span))
         exposure.append(shown or _weight(turn.span, turn.span))
         seen = tracks.overlapping(turn.span)
         returns: dict[str | None, float] = defaultdict(float)
@@ -103,7 +109,8 @@ def find_sightings(cues: Cues, placings: Sequence[Placing]) -> Sightings:
 
 
 def _weight(first: Span, second: Span) -> float:
-    return min(1.0, first.overlap(second) / FULL_OVERLAP_S)
+    overlap_s = first.overlap(second)
+    return min(1.0, overlap_s / FULL_OVERLAP_S) + math.log(max(1.0, overlap_s / LONG_TAKE_S))
 
 
 def _prominence(cues: Cues, track: int, during: Span, beside: list[int]) -> float:
