@@ -8,6 +8,8 @@ from scipy.special import expit
 
 Floats = NDArray[np.float32]
 
+MIN_TELLING_S = 0.7  # a vector of less speech is about as like a stranger's as like its own speaker's
+
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
@@ -77,7 +79,8 @@ class VoiceEmbeddings(Embeddings):
     """Of the speech behind each vector."""
 
     def probabilities(self) -> Floats:
-        return expit(self.curve.log_odds(self.vectors @ self.vectors.T, self.seconds[:, None], self.seconds))
+        seconds = np.where(self.seconds < MIN_TELLING_S, 0, self.seconds)
+        return expit(self.curve.log_odds(self.vectors @ self.vectors.T, seconds[:, None], seconds))
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -98,8 +98,9 @@ def test_a_short_pause_stays_in_the_turn_and_a_long_one_ends_it():
 
 
 def test_half_a_second_from_another_speaker_is_a_turn():
-    turns = Script((0, 5, 1), (5.2, 9, 0), (9.1, 9.6, 1), (9.7, 14, 0)).turns()
-    assert turns == [(0, 5, "v1"), (5.2, 9, "v2"), (9.1, 9.6, "v1"), (9.7, 14, "v2")]
+    script = Script((0, 5, 1), (5.2, 9, 0), (9.1, 9.6, 1), (9.7, 14, 0))
+    assert script.turns() == [(0, 5, "v1"), (5.2, 9, "v2"), (9.1, 9.6, "v1"), (9.7, 14, "v2")]
+    assert set(script.voices().embeddings("GE2E @0").probabilities()[2]) == {0.5}
 
 
 def test_overlapped_speech_counts_for_both_and_enters_neither_vector():
