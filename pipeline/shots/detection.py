@@ -1,4 +1,4 @@
-"""Finds cuts, fades and dissolves."""
+"""Finds cuts, fades and dissolves, in the whole picture or in a window between bars or within a fixed frame."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -7,18 +7,33 @@ from typing import TypeVar
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from ...records import Floats, Shot, Span
 from ..decoding.frames import Frame
 
 AnyFrame = TypeVar("AnyFrame", bound=Frame)
+Part = tuple[slice, slice]
+"""Rows and columns of a thumbnail."""
 
 # Differences are mean absolute differences between thumbnails, in grey levels of 255.
 MIN_CUT_DIFFERENCE = 7.0
 MIN_CUT_RATIO = 3.0  # over the motion on either side
 MIN_BLEND_DIFFERENCE = 14.0
 MAX_BLEND_RESIDUE = 0.14  # the share of the difference that a mix of the two ends leaves unexplained
-MIN_BLEND_UNLIKENESS = 0.35  # one minus the ends' correlation, which a mere change of light leaves near zero
+MIN_UNLIKENESS = 0.35  # one minus the correlation, which a change of light or a jerk leaves near zero
+MAX_NOISE = 1.0
+MIN_CELL_CHANGE = 12.0  # more than noise and coding do to one pixel of a thumbnail
+MIN_CELL_MOTION = 4.0  # within half a second, over the noise; a pixel that moves less is not live
+MIN_WINDOW_HEIGHT, MIN_WINDOW_WIDTH, MIN_WINDOW_AREA = 0.3, 0.2, 0.08  # less is a caption, a ticker or a logo
+MIN_WINDOW_CHANGE = 16.0  # of its median pixel; a jerk of the head changes only edges
+MIN_WINDOW_DIFFERENCE = MIN_WINDOW_CHANGE * MIN_WINDOW_AREA  # what the least such change does to the whole picture
+MIN_WINDOW_BLEND_DIFFERENCE = 2 * MIN_WINDOW_DIFFERENCE
+MIN_WINDOW_RATIO = 1.5  # over the motion of the whole picture, which a ticker or a second window adds to
+MIN_FRAMED_SHARE = 0.95  # of a dissolve's change lies in its window
+MAX_GRAPHIC_AREA = 0.3
+MIN_LIVE_AREA = 0.01
+MIN_LIVE_SHARE = 0.3  # of all that is live, a window holds this much both before and after its cut
 MIN_SHOT_S = 0.3
 MIN_SHOT_BESIDE_BLEND_S = 1.0
 REACH = 12  # frames looked at on either side: about half a second
@@ -41,7 +56,8 @@ class ShotFinder:
         waiting: deque[AnyFrame] = deque()
         window: deque[_Seen] = deque(maxlen=2 * REACH + 1)
         for frame in frames:
-            thumbnail = cv2.resize(frame.image(128), (32, 18), interpolation=cv2.INTER_AREA).astype(np.float32).ravel()
+            # Halving twice averages as INTER_AREA does, in less than half its time.
+            thumbnail = cv2.resize(cv2.resize(frame.image(128), (64, 36)), (32, 18)).astype(np.float32)
             window.append(_Seen(thumbnail, _difference(thumbnail, window[-1].thumbnail) if window else 0.0))
             waiting.append(frame)
             if len(waiting) > REACH:
@@ -69,15 +85,54 @@ def _difference(first: Floats, second: Floats) -> float:
     return cv2.norm(first, second, cv2.NORM_L1) / first.size
 
 
+def _change(first: Floats, second: Floats) -> Floats:
+    """For each pixel, in the colour that changes most."""
+    blue, green, red = np.abs(second - first).transpose(2, 0, 1)
+    return np.maximum(np.maximum(blue, green), red)
+
+
 def _is_cut(window: list[_Seen], place: int) -> bool:
     step = window[place].step
-    if step < MIN_CUT_DIFFERENCE:
+    if step < MIN_WINDOW_DIFFERENCE or step < MIN_WINDOW_RATIO * _motion([seen.step for seen in window], place):
         return False
-    before, after = window[max(0, place - NEAR) : place], window[place : place + NEAR + 1]
-    # The second largest step nearby: repeated frames make the median too low, and one flash the maximum too high.
-    motion = sorted(seen.step for seen in before + after[1:])[-2:][0]
-    lasting = min(_difference(early.thumbnail, late.thumbnail) for early in before for late in after)
-    return step >= MIN_CUT_RATIO * motion and lasting >= 0.6 * step
+    change = _change(window[place - 1].thumbnail, window[place].thumbnail)
+    changed_area = float(np.mean(change > MIN_CELL_CHANGE))
+    if changed_area < MIN_WINDOW_AREA / 2:
+        return False
+    pictures = np.stack([seen.thumbnail for seen in window])
+    moved = [_change(side.min(axis=0), side.max(axis=0)) for side in (pictures[:place], pictures[place:])]
+    changed = change > np.maximum(MIN_CELL_CHANGE, np.minimum(*moved))
+    part, lives = _extent(changed), [side > side.min() + MIN_CELL_MOTION for side in moved]
+    is_whole = _is_jump(pictures, place)
+    if is_whole and (not part or changed_area > MAX_GRAPHIC_AREA):
+        return True
+    if not part:
+        return False
+    # A graphic covers or bares a still part of the picture, or is still itself, while the rest goes on.
+    rest = np.logical_and(*lives) & (change <= MIN_CELL_CHANGE)
+    rest[part] = False
+    if rest.mean() >= MIN_LIVE_AREA and any(live[part].sum() < MIN_LIVE_SHARE * live.sum() for live in lives):
+        return False
+    # A quick hand can fill a window, but takes more than one frame to.
+    inside = pictures[:, part[0], part[1]]
+    is_sudden = _difference(*inside[place - 1 : place + 1]) >= MIN_CUT_RATIO * _difference(
+        inside[max(0, place - 2)], inside[place - 1]
+    )
+    return is_whole or (is_sudden and _is_new_window(change, part) and _is_jump(inside, place))
+
+
+def _motion(steps: list[float], place: int) -> float:
+    """The second largest step nearby: repeated frames make the median too low, and one flash the maximum too high."""
+    return sorted(steps[max(0, place - NEAR) : place] + steps[place + 1 : place + NEAR + 1])[-2:][0]
+
+
+def _is_jump(pictures: Floats, place: int) -> bool:
+    """Whether the step to this picture is large, sudden and lasting."""
+    steps = [0.0, *np.abs(np.diff(pictures, axis=0)).mean(axis=(1, 2, 3)).tolist()]
+    if steps[place] < max(MIN_CUT_DIFFERENCE, MIN_CUT_RATIO * _motion(steps, place)):
+        return False
+    before, after = pictures[max(0, place - NEAR) : place], pictures[place : place + NEAR + 1]
+    return min(_difference(early, late) for early in before for late in after) >= 0.6 * steps[place]
 
 
 def _is_mid_blend(window: list[_Seen], place: int) -> bool:
@@ -87,15 +142,49 @@ def _is_mid_blend(window: list[_Seen], place: int) -> bool:
             continue
         first, here, last = (window[place + offset].thumbnail for offset in (-reach, 0, reach))
         total = _difference(first, last)
-        if (
-            total < MIN_BLEND_DIFFERENCE
-            or max(seen.step for seen in window[place - reach + 1 : place + reach + 1]) > total / 2
-        ):
+        if total < MIN_WINDOW_BLEND_DIFFERENCE:
             continue
-        change = last - first
-        share = float((here - first) @ change / (change @ change))
-        if 0.45 <= share <= 0.75 and np.abs(here - first - share * change).mean() <= MAX_BLEND_RESIDUE * total:
-            spread = max(float(first.std() * last.std()), 25.0)  # a blank picture is like no other
-            if 1 - float(np.mean((first - first.mean()) * (last - last.mean()))) / spread >= MIN_BLEND_UNLIKENESS:
+        # A mix lies on the straight way from one end to the other, but for noise, and motion does not.
+        detour = _difference(first, here) + _difference(here, last) - (1 + MAX_BLEND_RESIDUE) * total
+        if detour > MAX_NOISE:
+            continue
+        steps = [seen.step for seen in window[place - reach + 1 : place + reach + 1]]
+        if detour > min(steps) / 2 or max(steps) > total / 2:
+            continue
+        if _is_halfway(first, here, last):
+            return True
+        change = _change(first, last)
+        if (part := _extent(changed := change > MIN_CELL_CHANGE)) and _is_new_window(change, part):
+            is_framed = changed[part].sum() >= MIN_FRAMED_SHARE * changed.sum()
+            if is_framed and _is_halfway(first[part], here[part], last[part]):
                 return True
     return False
+
+
+def _is_halfway(first: Floats, here: Floats, last: Floats) -> bool:
+    if (total := _difference(first, last)) < MIN_BLEND_DIFFERENCE:
+        return False
+    change, so_far = last - first, here - first
+    share = float(np.vdot(so_far, change) / np.vdot(change, change))
+    is_mix = 0.45 <= share <= 0.75 and _difference(so_far, share * change) <= MAX_BLEND_RESIDUE * total
+    return is_mix and _is_unlike(first, last)
+
+
+def _extent(changed: NDArray[np.bool_]) -> Part | None:
+    """The rows and columns that hold a change, less stray pixels."""
+    if not changed.any():
+        return None
+    rows, columns = (np.flatnonzero(counts >= counts.max() / 4) for counts in (changed.sum(1), changed.sum(0)))
+    return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+
+
+def _is_new_window(change: Floats, part: Part) -> bool:
+    """Whether the part is large enough for a picture, and most of it has changed."""
+    height, width = np.divide(change[part].shape, change.shape)
+    is_window = height >= MIN_WINDOW_HEIGHT and width >= MIN_WINDOW_WIDTH and height * width >= MIN_WINDOW_AREA
+    return is_window and float(np.median(change[part])) >= MIN_WINDOW_CHANGE
+
+
+def _is_unlike(first: Floats, last: Floats) -> bool:
+    spread = max(float(first.std() * last.std()), 25.0)  # a blank picture is like no other
+    return 1 - float(np.mean((first - first.mean()) * (last - last.mean()))) / spread >= MIN_UNLIKENESS
