@@ -1,4 +1,8 @@
-"""Follows faces within shots, keeping the best views of each and the movement of its lips."""
+"""Follows faces within shots, keeping the best views of each and the movement of its lips.
+
+A track is kept in stretches, a new one wherever the face's look changes at once. Where the views of two stretches are
+of two people, the picture changed with no cut, as in one tile of a video call, and the track is split there.
+"""
 
 from dataclasses import dataclass, field
 
@@ -10,6 +14,7 @@ from ...models.face.embedding import FaceEmbedder, aligned
 from ...models.face.lips import LipReader
 from ...records import Box, Floats, Span
 from ...records.pictures import Image
+from ...records.similarity import distances
 from ..decoding.frames import Frame
 
 LONG_SIDE = 640
@@ -27,6 +32,9 @@ MAX_LIP_FACES = 6
 MIN_HEIGHT = 0.05  # smaller faces are the crowd behind
 # A carving or a pattern gets a middling score. Face Mesh then finds no face in it, but is a fair judge only head on.
 MIN_SURE_SCORE, MAX_CHECKED_TURN = 0.9, 0.25
+LOOK_SIDE = 8
+MIN_LOOK_CHANGE = 16.0  # in grey levels of 255, from one detection to the next
+MAX_SPLIT_PROBABILITY = 0.05  # that the views on either side of a split are of one person
 _PORTRAIT_POINTS = np.array([(36.0, 42.0), (60.0, 42.0), (48.0, 55.0), (38.0, 67.0), (58.0, 67.0)], np.float32)
 
 
@@ -50,11 +58,25 @@ class _View:
 
 
 @dataclass(slots=True, eq=False)
-class _Track:
+class _Stretch:
     start_s: float
-    seen_s: float
-    detections: list[Detection]
+    detections: list[Detection] = field(default_factory=list)
     views: dict[int, _View] = field(default_factory=dict)
+    """By moment."""
+    vector: Floats | None = None
+    """Of its best view, once another stretch is compared with it."""
+
+    def best_views(self) -> list[_View]:
+        return sorted(self.views.values(), key=lambda view: -view.quality)[:MAX_VIEWS]
+
+
+@dataclass(slots=True, eq=False)
+class _Track:
+    stretches: list[_Stretch]
+    seen_s: float
+    face: Detection
+    """The latest."""
+    look: Image | None = None
     lips: list[tuple[float, float]] = field(default_factory=list)
     is_doubted: bool = False
     is_confirmed: bool = False
@@ -86,15 +108,16 @@ class FaceFollower:
 
     def _detect(self, frame: Frame) -> None:
         found = [face for face in self._detector.detect(frame.image(LONG_SIDE)) if face.box.height >= MIN_HEIGHT]
-        pairs = [(track.detections[-1].box.iou(face.box), track, face) for track in self._tracks for face in found]
+        pairs = [(track.face.box.iou(face.box), track, face) for track in self._tracks for face in found]
         for iou, track, face in sorted(pairs, key=lambda pair: -pair[0]):
             if iou >= MIN_IOU and track.seen_s < frame.time and face in found:
                 found.remove(face)
-                track.seen_s = frame.time
-                track.detections.append(face)
+                self._extend(track, face, frame)
         # A new face came at some time since the last look. In a shot's first moments, blur or a fade hid it.
         start_s = self._looked_s if self._looked_s == self._shot_start_s else (self._looked_s + frame.time) / 2
-        self._tracks += [_Track(start_s, frame.time, [face]) for face in found]
+        for face in found:
+            self._tracks.append(_Track([_Stretch(start_s)], frame.time, face))
+            self._extend(self._tracks[-1], face, frame)
         self._looked_s = frame.time
         for track in list(self._tracks):
             if track.seen_s == frame.time:
@@ -102,16 +125,48 @@ class FaceFollower:
             elif frame.time - track.seen_s > MAX_LOST_S:
                 self._close(track, track.seen_s + self._detector.step_s / 2)
 
+    def _extend(self, track: _Track, face: Detection, frame: Frame) -> None:
+        portrait = _portrait(frame.image(LONG_SIDE), face)
+        look = np.asarray(cv2.resize(portrait, (LOOK_SIDE, LOOK_SIDE), interpolation=cv2.INTER_AREA), np.uint8)
+        if track.look is not None and cv2.norm(look, track.look, cv2.NORM_L1) / look.size >= MIN_LOOK_CHANGE:
+            self._settle(track)
+            track.stretches.append(_Stretch((track.seen_s + frame.time) / 2))
+        track.seen_s, track.face, track.look = frame.time, face, look
+        track.stretches[-1].detections.append(face)
+
+    def _settle(self, track: _Track) -> None:
+        """Joins the last stretch to the one before it, unless they show two people."""
+        if len(track.stretches) < 2 or self._are_two_people(*track.stretches[-2:]):
+            return
+        last, kept = track.stretches.pop(), track.stretches[-1]
+        if last.best_views()[0].quality > kept.best_views()[0].quality:
+            kept.vector = last.vector
+        kept.detections += last.detections
+        views = sorted([*kept.views.items(), *last.views.items()], key=lambda item: item[1].quality)
+        kept.views = dict(views[-MAX_VIEWS:])
+
+    def _are_two_people(self, first: _Stretch, second: _Stretch) -> bool:
+        # One detection may be a blur or a passing hand.
+        if not all(len(stretch.detections) > 1 and stretch.best_views()[0].is_usable for stretch in (first, second)):
+            return False
+        apart = distances(self._vector(first)[None], self._vector(second)[None])
+        return self._embedder.geometry.calibration.probability(apart).item() <= MAX_SPLIT_PROBABILITY
+
+    def _vector(self, stretch: _Stretch) -> Floats:
+        if stretch.vector is None:
+            stretch.vector = self._embedder.embed([stretch.best_views()[0].crop])
+        return stretch.vector
+
     def _consider_view(self, track: _Track, frame: Frame) -> None:
-        face = track.detections[-1]
+        face, views = track.face, track.stretches[-1].views
         eye_gap_px, turn = _pose(face, frame)
         quality = face.score * min(1.0, eye_gap_px / MIN_SHARP_EYE_GAP_PX) / (1 + 4 * turn**2)
-        moment = int((frame.time - track.start_s) / VIEW_S)
-        is_full = len(track.views) == MAX_VIEWS and moment not in track.views
-        rival = min(track.views, key=lambda key: track.views[key].quality) if is_full else moment
-        if rival in track.views and track.views[rival].quality >= quality:
+        moment = int((frame.time - track.stretches[0].start_s) / VIEW_S)
+        is_full = len(views) == MAX_VIEWS and moment not in views
+        rival = min(views, key=lambda key: views[key].quality) if is_full else moment
+        if rival in views and views[rival].quality >= quality:
             return
-        track.views.pop(rival, None)
+        views.pop(rival, None)
         track.is_confirmed |= face.score >= MIN_SURE_SCORE or bool(track.lips)
         if not track.is_confirmed and turn <= MAX_CHECKED_TURN:
             track.is_doubted = True
@@ -120,8 +175,7 @@ class FaceFollower:
         is_small = eye_gap_px * LONG_SIDE / max(frame.width, frame.height) < MIN_SHARP_EYE_GAP_PX
         image = frame.image(SHARP_LONG_SIDE if is_small else LONG_SIDE)
         is_usable = eye_gap_px >= self._embedder.geometry.min_eye_gap_px and turn <= MAX_TURN
-        portrait = aligned(image, face.points * image.shape[1::-1], _PORTRAIT_POINTS, 96)
-        track.views[moment] = _View(quality, is_usable, self._embedder.crop(image, face.points), portrait)
+        views[moment] = _View(quality, is_usable, self._embedder.crop(image, face.points), _portrait(image, face))
 
     def _crop_lips(self, frame: Frame) -> None:
         self._lips_s = frame.time
@@ -129,11 +183,11 @@ class FaceFollower:
             track
             for track in self._tracks
             if track.seen_s == self._looked_s
-            and track.detections[-1].box.height >= MIN_LIP_HEIGHT
-            and _pose(track.detections[-1], frame)[1] <= MAX_LIP_TURN
+            and track.face.box.height >= MIN_LIP_HEIGHT
+            and _pose(track.face, frame)[1] <= MAX_LIP_TURN
         ]
-        for track in sorted(present, key=lambda track: -track.detections[-1].box.area)[:MAX_LIP_FACES]:
-            crop = self._lip_reader.crop(frame.image(LONG_SIDE), track.detections[-1].points)
+        for track in sorted(present, key=lambda track: -track.face.box.area)[:MAX_LIP_FACES]:
+            crop = self._lip_reader.crop(frame.image(LONG_SIDE), track.face.points)
             self._unread_lips.append((track, frame.time, crop))
         if len(self._unread_lips) >= self._lip_reader.batch_size:
             self._read_lips()
@@ -154,25 +208,36 @@ class FaceFollower:
     def _close(self, track: _Track, end_s: float) -> None:
         self._read_lips()
         self._tracks.remove(track)
-        is_whole_shot = track.start_s == self._shot_start_s and track.seen_s == self._looked_s
-        if len(track.detections) == 1 and not is_whole_shot:
+        self._settle(track)
+        first = track.stretches[0]
+        is_whole_shot = first.start_s == self._shot_start_s and track.seen_s == self._looked_s
+        if len(first.detections) == 1 and not is_whole_shot:
             return  # seen once: more often a pattern than a face
         if track.is_doubted and not (track.is_confirmed or track.lips):
             return
-        views = sorted(track.views.values(), key=lambda view: -view.quality)
+        ends = [*(stretch.start_s for stretch in track.stretches[1:]), end_s]
+        for stretch, until_s in zip(track.stretches, ends, strict=True):
+            self._followed.append(self._followed_face(stretch, until_s, track))
+
+    def _followed_face(self, stretch: _Stretch, end_s: float, track: _Track) -> FollowedFace:
+        views = stretch.best_views()
         crops = [view.crop for view in views if view.is_usable and view.quality >= views[0].quality / 2]
-        boxes = [(face.box.left, face.box.top, face.box.right, face.box.bottom) for face in track.detections]
-        times, gaps = np.array(track.lips, np.float32).reshape(-1, 2).T
-        self._followed.append(
-            FollowedFace(
-                Span(track.start_s, end_s),
-                Box(*np.median(boxes, axis=0).round(4).tolist()),
-                self._embedder.embed(crops) if crops else None,
-                times,
-                gaps,
-                cv2.imencode(".jpg", views[0].portrait, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes(),
-            )
+        boxes = [(face.box.left, face.box.top, face.box.right, face.box.bottom) for face in stretch.detections]
+        is_last = stretch is track.stretches[-1]
+        lips = [(time, gap) for time, gap in track.lips if stretch.start_s <= time and (is_last or time < end_s)]
+        times, gaps = np.array(lips, np.float32).reshape(-1, 2).T
+        return FollowedFace(
+            Span(stretch.start_s, end_s),
+            Box(*np.median(boxes, axis=0).round(4).tolist()),
+            self._embedder.embed(crops) if crops else None,
+            times,
+            gaps,
+            cv2.imencode(".jpg", views[0].portrait, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes(),
         )
+
+
+def _portrait(image: Image, face: Detection) -> Image:
+    return aligned(image, face.points * image.shape[1::-1], _PORTRAIT_POINTS, 96)
 
 
 def _pose(face: Detection, frame: Frame) -> tuple[float, float]:

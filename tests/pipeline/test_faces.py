@@ -88,6 +88,33 @@ def test_only_a_few_views_of_a_long_track_are_embedded():
     assert stage.embedded == MAX_VIEWS
 
 
+@dataclass
+class Tile(Stage):
+    """One face that stays in place. `who(time)` gives the person's number, and how bright the picture is."""
+
+    who: object = None
+
+    def image(self, long_side=None):
+        person, light = self.who(self.time)
+        return np.full((360, 640, 3), (person, light, light), np.uint8)
+
+    def embed(self, crops):
+        self.embedded += len(crops)
+        return unit(np.eye(4, dtype=np.float32)[[crop[0, 0, 0] for crop in crops]].mean(axis=0))
+
+
+def test_a_track_is_split_where_another_person_takes_the_place():
+    faces = Tile(lambda _: [(0.4, 0.2)], who=lambda t: (1, 160) if 20 <= t < 22 else (0, 100)).follow(30)
+    assert [face.span.end for face in faces] == pytest.approx([20, 22, 30], abs=0.2)
+    assert [face.vector.tolist() for face in faces] == [[1, 0, 0, 0], [0, 1, 0, 0], [1, 0, 0, 0]]
+    assert all(face.span.contains(time) for face in faces for time in face.lip_times)
+
+
+def test_neither_a_change_of_light_nor_one_odd_view_splits_a_track():
+    for who in (lambda t: (0, 100 + 60 * (int(t) % 2)), lambda t: (1, 200) if 3 <= t < 3.3 else (0, 100)):
+        assert [face.span for face in Tile(lambda _: [(0.4, 0.2)], who=who).follow(8)] == [Span(0, 8)]
+
+
 def followed(start, end, vector=None, lips=None):
     times = np.arange(start, end, 0.1, np.float32)
     return FollowedFace(
