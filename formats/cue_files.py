@@ -1,5 +1,6 @@
 """Cues made by other tools: MediaEval's files, or RTTM turns with a table of captions."""
 
+import logging
 from array import array
 from collections import defaultdict
 from collections.abc import Container, Iterator
@@ -24,16 +25,19 @@ from ..records import (
     tidy_name,
 )
 from ..records.names.keys import bare_name
-from .annotations.nist import read_rttm
+from .annotations.files import TRANSCRIPT_READERS, read_annotations
+from .annotations.table import name_and_title
 from .text import Place, Row, read_lines, read_rows, read_table
 from .video_ids import match_videos
+
+log = logging.getLogger(__name__)
 
 _SEGMENT = "video start end start_frame end_frame track label confidence"
 _CAPTION_HEADINGS = {
     **dict.fromkeys(("file", "uri", "recording", "video_id"), "video"),
     **dict.fromkeys(("start_s", "start_time", "begin", "from", "in"), "start"),
     **dict.fromkeys(("end_s", "end_time", "stop", "to", "out"), "end"),
-    **dict.fromkeys(("person", "caption", "text"), "name"),
+    **dict.fromkeys(("person", "caption", "text", "chyron", "transcript", "text_transcript"), "name"),
 }
 
 
@@ -63,7 +67,6 @@ def read_cues(folder: Path) -> list[Cues]:
     readers = {
         "*.shot": _read_shots,
         "speaker.meseg": _read_turns,
-        "*.rttm": _read_rttm,
         "face.meseg": _read_tracks,
         "written.meseg": _read_written,
         "spoken.meseg": _read_spoken,
@@ -75,6 +78,7 @@ def read_cues(folder: Path) -> list[Cues]:
     files = _files(folder)
     if "speaker.meseg" in files and any(name.endswith(".rttm") for name in files):
         raise InputError(f"{folder} gives speech turns twice, in speaker.MESeg and in an .rttm file; remove one")
+    _read_turn_files(files, videos)
     for pattern, read in readers.items():
         for name, path in files.items():
             if Path(name).match(pattern):
@@ -133,8 +137,17 @@ def _read_turns(path: Path, videos: _Videos) -> None:
         video.turns[_new_number(row, video.turns)] = Turn(span, label)
 
 
-def _read_rttm(path: Path, videos: _Videos) -> None:
-    for label in read_rttm(path).labels:
+def _read_turn_files(files: dict[str, Path], videos: _Videos) -> None:
+    """RTTM files; where nothing else gives turns, subtitles and annotation editors' files."""
+    paths = [path for name, path in files.items() if name.endswith(".rttm")]
+    others = [path for name, path in files.items() if name.endswith((*TRANSCRIPT_READERS, ".eaf", ".trs"))]
+    if others and (paths or "speaker.meseg" in files):
+        log.warning("Not read, since other files give the turns: %s", ", ".join(path.name for path in others))
+        others = []
+    read = read_annotations(*paths, *others)
+    for note in dict.fromkeys(read.notes):
+        log.warning("%s", note)
+    for label in (label for label in read.labels if label.modality == "speaker"):
         turns = videos[label.video].turns
         turns[len(turns)] = Turn(label.span, label.name)
 
@@ -208,11 +221,12 @@ def _read_captions(path: Path, videos: _Videos) -> None:
         video = written if written in videos else match_videos([written], known).get(written, written)
         if known and video not in known:
             raise row.error(f"no turns are given for a video called {video!r}; in a video column, write {known[0]!r}")
-        if not name_key(name := row.filled("name")) or min(name) < " ":
-            raise row.error(f"the name is {name[:40]!r}; write one name, on one line, or delete the row")
+        name, title = name_and_title(row.filled("name"))
+        if not name_key(name):
+            raise row.error(f"the name is {name[:40]!r}; write a name, or delete the row")
         span, confidence = row.parse_span(row["start"], row["end"]), _probability(row, row["confidence"])
         videos[video].captions.append(
-            Caption(span, tidy_name(bare_name(name) or name), name, row["title"], confidence=confidence)
+            Caption(span, tidy_name(bare_name(name) or name), name, row["title"] or title, confidence=confidence)
         )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..records import ROLES, InputError, Role, name_key, tidy_name
 from ..records.names.name_list import ListedPerson, NameList
-from .role_labels import parse_role
+from .role_labels import is_job_title, parse_role
 from .text import Place, Record, read_lines, read_table
 
 _HEADINGS = {
@@ -18,6 +18,9 @@ _HEADINGS = {
     "role": "role roles",
 }
 _COLUMNS = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split()}
+_OWN_COLUMNS = {"video", "speaking_s", "visible_s"}
+_OWN_FINDINGS = {*_OWN_COLUMNS, "confidence", "named_by", "person"}
+"""In castlist's `people.csv`, these and the role are the models' findings in one video, and no facts of the person."""
 _BLANKS = frozenset({"", "-", "–", "—", "?", "n/a", "#n/a", "na", "none", "null", "nan", "unknown"})
 _SEPARATOR = re.compile(r"[,;\t|]")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -49,11 +52,14 @@ def _table_people(path: Path, headings: dict[str, str]) -> Iterator[ListedPerson
     required = "name" if "name" in headings else "family"
     role_of_cell: dict[str, Role | None] = {}
     others = {column: heading for column, heading in headings.items() if column not in _HEADINGS}
+    if is_own := headings.keys() >= _OWN_COLUMNS:
+        others = {column: heading for column, heading in others.items() if column not in _OWN_FINDINGS}
     for record in read_table(path, [required], list(headings), _COLUMNS):
         cells = record.cells
         name, given, family, role = cells[required], cells.get("given"), cells.get("family"), cells.get("role", "")
-        if name.startswith(("#", "```")):
+        if name.startswith(("#", "```")) or (is_own and not name):
             continue
+        role = "" if is_own else role
         if given and not family and not name.startswith(given):  # "name" beside "first name" is the family name
             family = name
         if family and (given or not name) and name in ("", family):
@@ -61,13 +67,11 @@ def _table_people(path: Path, headings: dict[str, str]) -> Iterator[ListedPerson
         if not name and not record["aliases"] and not role:
             continue
         if role not in role_of_cell:
-            role_of_cell[role] = None if role.casefold() in _BLANKS else parse_role(record, role)
-        yield ListedPerson(
-            _name(name, record),
-            _aliases(record),
-            role_of_cell[role],
-            {heading: cells[column] for column, heading in others.items() if cells.get(column)},
-        )
+            role_of_cell[role] = None if role.casefold() in _BLANKS or is_job_title(role) else parse_role(record, role)
+        details = {heading: cells[column] for column, heading in others.items() if cells.get(column)}
+        if not role_of_cell[role] and role.casefold() not in _BLANKS:
+            details[headings["role"]] = role
+        yield ListedPerson(_name(name, record), _aliases(record), role_of_cell[role], details)
 
 
 def _aliases(record: Record) -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 """How other people write roles."""
 
+from rapidfuzz.distance import OSA
+
 from ..records import ROLES, Role, name_key
 from .text import Place
 
@@ -24,9 +26,14 @@ _ROLES_BY_WORD: dict[str, Role] = {
 }
 
 
+def is_job_title(text: str) -> bool:
+    """Whether it is neither a role nor, like `hots`, a slip for one."""
+    word = name_key(text)
+    return bool(word) and all(OSA.distance(word, role) > (role in ROLES) for role in _ROLES_BY_WORD)
+
+
 def parse_role(place: Place, text: str) -> Role | None:
     """The role that a cell or an attribute gives; None if it is empty."""
-    word = name_key(text)
-    if word and word not in _ROLES_BY_WORD:
+    if not (role := _ROLES_BY_WORD.get(name_key(text))) and name_key(text):
         raise place.error(f"the role is {text[:40]!r}; write one of {', '.join(ROLES)}, or R1 to R5")
-    return _ROLES_BY_WORD.get(word)
+    return role

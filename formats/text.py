@@ -43,9 +43,10 @@ class Place:
 
     path: Path
     line: int
+    """From 1; 0 where it is not known."""
 
     def error(self, cause: str) -> InputError:
-        return InputError(f"{self.path}, line {self.line}: {cause}")
+        return InputError(f"{self.path}, line {self.line}: {cause}" if self.line else f"{self.path}: {cause}")
 
     def parse_number(self, text: str, what: str) -> float:
         """A finite number, with a decimal point or a decimal comma."""

@@ -8,11 +8,13 @@ from ...records import InputError
 from ..text import read_rows
 from . import mediaeval, nist
 from .editors.elan import read_eaf
+from .editors.praat import read_textgrid
 from .editors.transcriber import read_trs
 from .editors.viper import indexed_video, read_xgtf
 from .editors.xml_files import starts_as_xml
 from .labels import Annotations, joined, suffix_of, video_of
 from .repere import read_frame_reference, read_repere
+from .subtitles import read_subtitles, subtitled_video
 from .table import read_annotation_table
 
 
@@ -33,7 +35,13 @@ def _is_shot_label(line: list[str]) -> bool:
 
 
 _Readers = dict[str, Callable[[Path], Annotations]]
+TRANSCRIPT_READERS: _Readers = {".textgrid": read_textgrid, ".vtt": read_subtitles, ".srt": read_subtitles}
+"""Such files often lie beside a reference. In a folder, they are read only if no other kind gives speakers."""
+_SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
+_UNREAD = (*_SPREADSHEETS, ".ass", ".cha", ".ctm", ".exb", ".stm", ".ttml")
+"""Kinds that may hold annotations, so that a user is told when they are passed over."""
 _EITHER_SIDE: _Readers = {
+    **TRANSCRIPT_READERS,
     ".repere": _read_sniffed,
     ".rttm": nist.read_rttm,
     ".mdtm": nist.read_mdtm,
@@ -71,19 +79,33 @@ def read_annotations(*paths: Path, kinds: _Readers = REFERENCE_READERS, skip: Pa
     found = {file.resolve(): (file, path) for path in paths for file in _files(path, kinds, skip)}.values()
     files = [file for file, _ in found]
     indexes = {indexed_video(file): file for file in files if suffix_of(file) == ".idx"}
+    rttms = nist.read_rttms(file for file in files if suffix_of(file) == ".rttm")
     namesakes = Counter(file.name for file in files)
-    parts = []
-    for file, root in found:
-        if suffix_of(file) == ".idx":
+    parts, unread = [], []
+    heard: dict[bool, set[str]] = {False: set(), True: set()}  # the videos with speakers, by whether from a transcript
+    for file, root in sorted(found, key=lambda pair: suffix_of(pair[0]) in TRANSCRIPT_READERS):
+        suffix, clashes = suffix_of(file), namesakes[file.name] > 1 and root.is_dir()
+        video = subtitled_video(file) if suffix in (".srt", ".vtt") else video_of(file)
+        # mon/20.eaf and tue/20.eaf are the videos mon/20 and tue/20
+        full_id = (file.parent.relative_to(root) / video).as_posix() if clashes else video
+        if suffix == ".idx":
             continue
-        if (read := _NAMED_FILE_READERS.get(suffix_of(file))) is None:
-            raise InputError(f"{file} is of no known kind ({' '.join(sorted(kinds))}); save a spreadsheet as CSV")
-        clashes = namesakes[file.name] > 1 and root.is_dir()
-        part = read_xgtf(file, indexes.get(video_of(file))) if read is read_xgtf and not clashes else read(file)
-        if clashes:  # mon/20.eaf and tue/20.eaf are the videos mon/20 and tue/20
-            part = part.renamed({video_of(file): (file.parent.relative_to(root) / video_of(file)).as_posix()})
+        is_spare = suffix in TRANSCRIPT_READERS and (full_id in heard[True] or (root.is_dir() and heard[False]))
+        if is_spare or (root.is_dir() and suffix in _UNREAD):
+            unread.append(file.name)
+            continue
+        if (read := _NAMED_FILE_READERS.get(suffix)) is None:
+            advice = "; save a spreadsheet as CSV" * (suffix in _SPREADSHEETS)
+            raise InputError(f"{file} is of no known kind ({' '.join(sorted(kinds))}){advice}")
+        if read is read_xgtf and not clashes:
+            part = read_xgtf(file, indexes.get(video))
+        else:
+            part = rttms.get(file) or read(file)
+        part = part.renamed({video: full_id}) if clashes else part
+        heard[suffix in TRANSCRIPT_READERS] |= {each.video for each in part.coverage if each.layer == "speaker"}
         parts.append(Annotations(notes=(f"{file.name} is empty",)) if part == Annotations() else part)
-    return joined(parts)
+    note = f"Not read, as of no known kind, or as another file gives the speakers: {', '.join(unread[:5])}"
+    return joined([*parts, Annotations(notes=(note + " and more" * (len(unread) > 5),) if unread else ())])
 
 
 def _files(path: Path, kinds: _Readers, skip: Path | None) -> list[Path]:
@@ -91,7 +113,7 @@ def _files(path: Path, kinds: _Readers, skip: Path | None) -> list[Path]:
         raise InputError(f"{path} does not exist")
     if not path.is_dir():
         return [path]
-    files = [file for file in _walk(path, skip and skip.resolve()) if suffix_of(file) in (*kinds, ".idx")]
+    files = [file for file in _walk(path, skip and skip.resolve()) if suffix_of(file) in (*kinds, *_UNREAD, ".idx")]
     if not files:
         raise InputError(f"{path} holds no file of these kinds: {' '.join(sorted(kinds))}")
     return files

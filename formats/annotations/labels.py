@@ -23,10 +23,14 @@ MODALITY_WORDS: dict[str, Modality] = {
     **dict.fromkeys(("spoken", "mention", "mentions", "mentioned"), "spoken"),
 }
 
+UNDECLARED = "speaker#0"
+"""The label for speech that a file gives to nobody."""
 _ANONYMOUS = re.compile(
-    r"(?:^|_)(?:inconnue?|unknown|unnamed|unidentified|anonymous)(?:$|[_\d])"
-    r"|speaker_?\d|^speaker_[a-z]$|^(?:spkr?|s|c|cluster|face|voice|person)?_?\d+$|^$|^n_?a$"
+    r"(?:^|_)(?:inconnue?|unknown|unnamed|unidentified|anonymous)(?:$|[_\d])|speaker_?\d"
+    r"|^(?:speaker|locuteur|sprecher|hablante)_[a-z]$|^(?:|n_?a|speaker|interviewer|interviewee|participant)$"
 )
+_NUMBERED = re.compile(r"[^\s_]+(?: [^\sA-Z]+(?= ))?[\s_#]*\d+|[^\W\d_]*\d(?:[^\W_]|[-.])*")
+"""A word and a number in any language, or a corpus's code: `locuteur 1`, `Người nói 2`, `MEE071`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,7 +175,7 @@ def from_labels(labels: Iterable[Label]) -> Annotations:
 @cache
 def is_named(name: str) -> bool:
     """False for the labels that corpora and tools give to unnamed people: `Inconnu_004`, `speaker#3`, `?unknown?`."""
-    return not _ANONYMOUS.search(name_key(name))
+    return not (_ANONYMOUS.search(name_key(name)) or _NUMBERED.fullmatch(name.strip()) or name_key(name).isdigit())
 
 
 def token(text: str) -> str:

@@ -1,30 +1,64 @@
 """NIST's line formats for speech (RTTM, MDTM, UEM), and plain lists of videos and instants."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
 from ...records import Span
 from ..text import Row, read_lines, read_rows
-from .labels import Annotations, KeyFrame, Label, Region, from_labels, token
+from .labels import Annotations, KeyFrame, Label, Region, from_labels, token, video_of
 from .repere import parse_modality
 
 RTTM_TYPES = frozenset(
     {"SPEAKER", "SPKR-INFO", "SEGMENT", "NOSCORE", "NO_RT_METADATA", "LEXEME", "NON-LEX", "NON-SPEECH", "FILLER"}
     | {"EDIT", "IP", "SU", "CB", "A/P"}
 )
+_BLANK = re.compile(r"<?NA>?", re.IGNORECASE)
+_FIGURE = re.compile(r"[-+]?[\d.,:]+(?:e[-+]?\d+)?")
+_DEFAULT_IDS = frozenset({"<na>", "audio", "file", "stream", "waveform"})
+"""What diarizers write when they are given samples, and no file name."""
 
 
 def read_rttm(path: Path) -> Annotations:
-    """The `SPEAKER` lines. A name that was typed with spaces is taken whole."""
+    """The `SPEAKER` lines. A video's id or a name that has spaces is taken whole."""
     labels = []
     for row in read_rows(path):
         if (kind := row.fields[0].upper()) not in RTTM_TYPES:
             raise row.error(f"an RTTM line starts with SPEAKER, not with {row.fields[0][:40]!r}")
         if kind == "SPEAKER":
             fields = row.expect("SPEAKER video channel start duration <NA> <NA> name", more=True)
-            name = [fields[7], *(word for word in fields[8:] if word[0].isalpha() and word.upper() != "NA")]
-            labels.append(Label(fields[1], _span(row, fields[3], fields[4]), "speaker", " ".join(name)))
+            blanks = (i for i in range(5, len(fields) - 2) if _BLANK.fullmatch(fields[i]))
+            blank = next((i for i in blanks if all(map(_FIGURE.fullmatch, fields[i - 2 : i]))), 5)
+            name = fields[blank + 2 :]
+            for _ in ("confidence", "lookahead"):
+                if len(name) > 1 and (_BLANK.fullmatch(name[-1]) or _FIGURE.fullmatch(name[-1])):
+                    name.pop()
+            span = _span(row, fields[blank - 2], fields[blank - 1])
+            labels.append(Label(" ".join(fields[1 : blank - 3]), span, "speaker", " ".join(name)))
     return from_labels(labels)
+
+
+def read_rttms(paths: Iterable[Path]) -> dict[Path, Annotations]:
+    """Files that carry one id, and cannot be parts of one recording, are each the video that they are named after."""
+    parts = {path: read_rttm(path) for path in paths}
+    by_id: defaultdict[str, list[Path]] = defaultdict(list)
+    for path, part in parts.items():
+        if len(videos := part.videos()) == 1:
+            by_id[videos[0]].append(path)
+    for video, files in by_id.items():
+        if any(video.lower() in _DEFAULT_IDS or _clash(parts[a], parts[b]) for a, b in combinations(files, 2)):
+            note = f"Several RTTM files carry the id {video}, so each is taken for the video that it is named after"
+            parts |= {file: replace(parts[file].renamed({video: video_of(file)}), notes=(note,)) for file in files}
+    return parts
+
+
+def _clash(*parts: Annotations) -> bool:
+    """Parts of one recording differ in their speakers, or in their stretches of time."""
+    ours, theirs = (Span(min(x.span.start for x in p.labels), max(x.span.end for x in p.labels)) for p in parts)
+    return ours.overlap(theirs) > 0 and bool(set.intersection(*({x.name for x in p.labels} for p in parts)))
 
 
 def rttm_text(labels: Iterable[Label]) -> str:

@@ -5,6 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...records import InputError, Span, name_key
+from ...records.names.affixes import GENERATIONS, PARTICLES
+from ...records.names.comparison import is_full
+from ...records.names.keys import is_tag
 from ..role_labels import parse_role
 from ..text import Record, read_table
 from ..video_ids import typed_form
@@ -48,10 +51,25 @@ def read_annotation_table(path: Path) -> Annotations:
             if not name:
                 raise record.error('the name is empty; write "unknown" for someone whom you cannot name')
             span = _span(record)
-            labels += [Label(video, span, m, name, role, record["text"]) for m in _modalities(record)]
+            for modality in _modalities(record):
+                who, title = name_and_title(name) if modality == "written" else (name, "")
+                labels.append(Label(video, span, modality, who, role, record["text"] or title))
         elif role and name:
             roles.append(PersonRole(video, name, role))
     return replace(from_labels(labels), roles=tuple(roles))
+
+
+def name_and_title(caption: str) -> tuple[str, str]:
+    """The parts of a cell that holds a whole caption. The name is the first part that is written as a full name."""
+    parts = []
+    for line in re.split(r"\\n|[\r\n|]|<br ?/?>|\s[-–—/]\s|[:;]\s", caption):
+        head, _, rest = line.partition(",")
+        is_suffix = name_key(rest) in GENERATIONS or is_tag(rest.strip())
+        parts += [head, rest] if is_full(head.strip()) and not is_suffix else [line]  # but `Lee, Ann` is one name
+    parts = [" ".join(part.split()) for part in parts if part.strip()] or [caption]
+    names = (p for p in parts if is_full(p) and all(word in PARTICLES or not word.islower() for word in p.split()))
+    name = next(names, parts[0])
+    return name, ", ".join(part for part in parts if part != name)
 
 
 def _span(record: Record) -> Span:

@@ -34,10 +34,13 @@ def webvtt_text(result: Result) -> str:
 
 def subrip_text(result: Result) -> str:
     """SubRip has no tag for a voice, so a speaker's name comes before their words."""
-    return "".join(
-        f"{number}\n{_times(span).replace('.', ',')}\n{_in_lines(text)}\n\n"
-        for number, (span, _, text) in enumerate(sorted(_cues(result, names_in_text=True)), 1)
-    )
+    blocks, last = [], None
+    for number, (span, speaker, text) in enumerate(sorted(_cues(result, names_in_text=True)), 1):
+        if speaker != last and not text.startswith((f"[{speaker}]", f"{speaker}:")):  # after an interruption
+            text = f"{speaker}: {text}"
+        blocks.append(f"{number}\n{_times(span).replace('.', ',')}\n{_in_lines(text)}\n\n")
+        last = speaker
+    return "".join(blocks)
 
 
 def _cues(result: Result, names_in_text: bool) -> Iterator[_Cue]:

@@ -53,6 +53,23 @@ EAF = """<ANNOTATION_DOCUMENT><HEADER/><TIME_ORDER>
 </ANNOTATION_DOCUMENT>
 """
 
+TEXTGRID = """File type = "ooTextFile"
+Object class = "TextGrid"
+
+0
+9
+<exists>
+4
+""" + "".join(
+    f'"IntervalTier"\n"{tier}"\n0\n9\n{len(rows)}\n' + "".join(f'{a}\n{b}\n"{text}"\n' for a, b, text in rows)
+    for tier, rows in {
+        "Léa Petit - phones": [(0, 1, ""), (1, 2, "w"), (2, 3, "i"), (3, 9, "")],
+        "Léa Petit - words": [(0, 1, "sil"), (1, 3, "oui"), (3, 9, "")],
+        "Paul Roux": [(0, 4, "#"), (4, 9, "non merci")],
+        "comments": [(0, 9, "check")],
+    }.items()
+)
+
 SAMPLES = {
     "show.trs": TRS.encode("latin-1"),
     **{
@@ -63,6 +80,7 @@ SAMPLES = {
             + "".join(f" {frame} P 9 {1 + frame / 25}\n" for frame in range(4, 500, 25)),
             "frames.ref": FRAMES,
             "show.eaf": EAF,
+            "show.TextGrid": TEXTGRID,
             "lines.ref": "; a comment\nshow 1.5 4 speaker Léa_PETIT\nshow 2 6.25 head Inconnu_001\n",
             "shots.ref": "show 000012 lea_petit\nshow 000013 ?unknown?\n",
             "show.rttm": "SPEAKER show 1 1.5 2.5 <NA> <NA> Léa_PETIT <NA> <NA>\n",
@@ -75,6 +93,9 @@ SAMPLES = {
             "show.queries": "lea_petit\n",
             "run.label": "show 000012 lea_petit -2.5e-3\n",
             "run.evidence": "lea_petit show 000012 audio\n",
+            "show.srt": "1\n00:00:01,500 --> 00:00:04,000\nLéa Petit: Bonsoir\nà tous.\n\n"
+            "2\n00:00:04,000 --> 00:00:06,000\nVoici.\n",
+            "show.vtt": "WEBVTT\n\nNOTE typed\n\n00:01.500 --> 00:04.000 line:0\n<v.loud Léa Petit>Bonsoir</v>\n",
             "show.csv": 'video,start,end,name,role\nshow,1.5,4,Léa Petit,host\nshow,4,65.25,"Roux, Paul",other\n',
         }.items()
     },

@@ -77,3 +77,28 @@ def test_a_table_with_no_video_column_goes_by_its_file_name(tmp_path):
 def test_a_wrong_file_is_named_with_its_line_and_the_cause(tmp_path, files, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, files)
+
+
+@pytest.mark.parametrize(
+    ("cell", "name", "title"),
+    [
+        *((f"ANN LEE{sign}Local resident", "Ann Lee", "Local resident") for sign in ("\n", "\\n", ", ", " - ", " | ")),
+        ("Reporter: Ann Lee", "Ann Lee", "Reporter"),
+        ("Local resident\nAnn van Dijk", "Ann van Dijk", "Local resident"),
+        ("Ann Lee-Ray, Jr.", "Ann Lee-Ray Jr.", ""),
+    ],
+)
+def test_a_cell_that_holds_name_and_title(tmp_path, cell, name, title):
+    (caption,) = read(tmp_path, {"a.rttm": RTTM, "c.csv": f'start,end,text\n1,2,"{cell}"\n'})["show"].captions
+    assert (caption.name, caption.title) == (name, title)
+
+
+def test_turns_come_from_subtitles_where_nothing_else_gives_them(tmp_path, caplog):
+    cues = read(tmp_path, {"show.srt": "1\n00:00:01,000 --> 00:00:03,000\nSpeaker 0: Hello.\n"})["show"]
+    assert [(turn.span, turn.voice) for turn in cues.turns] == [(Span(1, 3), "Speaker 0")]
+    assert len(read(tmp_path, {"show.rttm": RTTM})["show"].turns) == 2
+    assert "show.srt" in caplog.text
+
+
+def test_rttm_files_with_a_default_id_stay_apart(tmp_path):
+    assert list(read(tmp_path, dict.fromkeys(("a.rttm", "b.rttm"), RTTM.replace("show", "waveform")))) == ["a", "b"]

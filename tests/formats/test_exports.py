@@ -192,3 +192,12 @@ def test_a_table_comes_back_and_holds_no_formula(tmp_path_factory, rows):
     path.write_bytes(csv_file(["name", "title"], rows))
     assert [(record["name"], record["title"]) for record in read_table(path, ["name", "title"])] == rows
     assert csv_text(["name", "n"], [["=1+1", -2]]).splitlines()[1] == "'=1+1,-2"
+
+
+@pytest.mark.parametrize("format", ["srt", "vtt"])
+def test_our_subtitles_read_back_with_their_speakers(tmp_path, format):
+    speaking = [(0, 12, "Ann Lee"), (3, 4, "Bob Ray"), (13, 15, "?1"), (16, 17, "Bob Ray")]
+    heard = (*words(0, 2, "Well?"), Word(Span(3, 4), "No!", turn_start_s=3), *words(5, 12, "Why not? Do tell."))
+    path = exported(tmp_path, format, result(speaking=speaking, words=heard))
+    names = [label.name.split()[0] for label in read_annotations(path).labels]
+    assert names == ["Ann", "Bob", "Ann", "Ann", "Unknown", "Bob"]

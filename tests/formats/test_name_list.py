@@ -56,3 +56,16 @@ def test_aliases_roles_and_other_columns(read):
 def test_a_doubtful_list_is_refused_with_its_line(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_job_titles_under_role_are_details(read):
+    assert read("Name,Role\nAnn Lee,Minister of Health\nBo Ek,Presenter\n").people == (
+        ListedPerson("Ann Lee", details={"Role": "Minister of Health"}),
+        ListedPerson("Bo Ek", role="host"),
+    )
+
+
+def test_our_own_table_of_people_gives_names_and_no_findings(read):
+    header = "video,name,role,speaking_s,visible_s,confidence,title,named_by,person\n"
+    people = read(header + "mon,,host,5,5,0,,,voice-1\nmon,Ann Lee,host,9,9,0.9,Pilot,caption,voice-2\n").people
+    assert people == (ListedPerson("Ann Lee", details={"title": "Pilot"}),)

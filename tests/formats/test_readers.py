@@ -3,7 +3,7 @@ import gzip
 import msgspec
 import pytest
 
-from castlist.evaluation import evaluate
+from castlist.evaluation import Settings, evaluate
 from castlist.formats.annotations.aliases import read_aliases
 from castlist.formats.annotations.editors.viper import read_idx
 from castlist.formats.annotations.files import read_annotations
@@ -13,10 +13,12 @@ from castlist.formats.video_ids import match_videos
 from castlist.records import InputError
 from tests.builders import result
 from tests.formats.fuzzing import trial
-from tests.formats.samples import SAMPLES, TRS
+from tests.formats.samples import SAMPLES, TEXTGRID, TRS
 from tests.shared_data import shared
 
-LINE_FORMATS = [name for name, data in SAMPLES.items() if not data.startswith(b"<") and not name.endswith("idx")]
+LINE_FORMATS = [
+    name for name, data in SAMPLES.items() if not data.startswith(b"<") and not name.endswith(("idx", "Grid"))
+]
 
 
 def write(folder, name, data=None):
@@ -151,6 +153,8 @@ def test_windows_text_and_gzip_read_the_same(tmp_path, name):
         ("a.trs", SAMPLES["show.trs"].replace(b'"spk1" start', b'"spk9" start'), "line 8: the speaker 'spk9'"),
         ("a.trs", SAMPLES["show.trs"][:300], "line 6: this is not valid XML"),
         ("a.eaf", SAMPLES["show.trs"], "line 3: expected a <ANNOTATION_DOCUMENT>"),
+        ("a.srt", "1\n00:00:01,000 -> 00:00:02,000\nAnn Lee: Hi", "line 2: these times cannot be read"),
+        ("a.TextGrid", TEXTGRID[:40], "cannot be read as a TextGrid"),
         ("a.xlsx", "PK", "save a spreadsheet as CSV"),
     ],
 )
@@ -194,8 +198,21 @@ def test_video_ids_match_only_where_there_is_no_doubt():
 
 def test_who_is_unnamed():
     unnamed = ["Inconnu_004", "LCP_Demo_speaker#3", "?unknown?", "SPEAKER_00", "spk1", "Unknown woman", "?"]
+    unnamed += [
+        "locuteur 1",
+        "Sprecher_2",
+        "说话人1",
+        "वक्ता 3",
+        "Người nói 2",
+        "MEE071",
+        "mop03-2b",
+        "Speaker B",
+        "Interviewer",
+    ]
     assert not any(map(is_named, unnamed))
-    assert all(map(is_named, ["Zaza", "Samia_LCP_Demo_2012-01-01_120000", "Mary Speaker", "李娜", "50 Cent"]))
+    assert all(
+        map(is_named, ["Zaza", "Samia_LCP_Demo_2012-01-01_120000", "Mary Speaker", "李娜", "50 Cent", "Ann Lee 2"])
+    )
 
 
 def test_aliases(tmp_path):
@@ -205,3 +222,97 @@ def test_aliases(tmp_path):
     for text, message in [("a b\nb a", "circle"), ("a b\na c", "line 2: a already"), ("Bob Ray Rob Ray", "two names")]:
         with pytest.raises(InputError, match=message):
             read_aliases(write(tmp_path, "wrong.txt", text))
+
+
+def speech(path):
+    return [(start, end, name) for start, end, _, name, _, _ in rows(read_annotations(path))]
+
+
+@pytest.mark.parametrize(
+    "file", ["gestures.eaf", "word_tiers.eaf", "locuteurs.trs", "no_speakers.trs", "nemo_space/evening news.rttm"]
+)
+def test_files_that_other_tools_wrote_score_no_error(file):
+    folder = shared("data/format-samples/from-users")
+    right = folder / f"{file.split('/')[0].split('.')[0]}.right.rttm"
+    scores = evaluate(right, folder / file, Settings(resamples=0))
+    assert (scores["der"], scores["speaker_eger"]) == pytest.approx((0, 0), abs=1e-9)
+
+
+def test_rttm_with_spaces_in_the_id_and_the_name(tmp_path):
+    line = "SPEAKER news at 10 2024 1 1.5 2 <NA> <NA> Speaker 1 <NA> <NA>"
+    (label,) = read_annotations(write(tmp_path, "a.rttm", line)).labels
+    assert (label.video, label.span.start, label.span.end, label.name) == ("news at 10 2024", 1.5, 3.5, "Speaker 1")
+
+
+@pytest.mark.parametrize(
+    ("id", "start", "name", "videos"),
+    [
+        ("waveform", 20, "B", ["a", "b"]),
+        ("rec", 2, "A", ["a", "b"]),
+        ("rec", 2, "B", ["rec"]),
+        ("rec", 20, "A", ["rec"]),
+    ],
+)
+def test_rttm_files_with_one_id_are_one_video_only_if_they_can_be(tmp_path, id, start, name, videos):
+    write(tmp_path, "a.rttm", f"SPEAKER {id} 1 0 9 <NA> <NA> A <NA> <NA>")
+    write(tmp_path, "b.rttm", f"SPEAKER {id} 1 {start} 9 <NA> <NA> {name} <NA> <NA>")
+    assert read_annotations(tmp_path).videos() == videos
+
+
+@pytest.mark.parametrize(
+    "tier",
+    [
+        'TIER_ID="gestDescr@lp" PARTICIPANT="Léa Petit"',
+        'TIER_ID="жесты" PARTICIPANT="Léa Petit"',
+        'TIER_ID="lp - words" PARTICIPANT="Léa Petit"',
+        'TIER_ID="Noise" PARTICIPANT="room"',
+        'TIER_ID="x" PARTICIPANT="[none]"',
+    ],
+)
+def test_elan_tiers_that_are_not_speech(tmp_path, tier):
+    read = read_annotations(write(tmp_path, "a.eaf", SAMPLES["show.eaf"].decode().replace('TIER_ID="Comments"', tier)))
+    assert [label.text for label in read.labels if label.modality == "speaker"] == ["Bonsoir."]
+    assert read.notes[0].endswith(tier.split('"')[1])
+
+
+def test_a_transcriber_turn_with_no_speaker_is_speech_if_it_has_words(tmp_path):
+    turns = '<Turn startTime="0" endTime="4">oui</Turn><Turn startTime="4" endTime="9">[musique]</Turn>'
+    text = f'<Trans><Section startTime="0" endTime="9">{turns}</Section></Trans>'
+    assert speech(write(tmp_path, "a.trs", text)) == [(0, 4, "speaker#0")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_praat(tmp_path, encoding):
+    assert speech(write(tmp_path, "a.TextGrid", TEXTGRID.encode(encoding))) == [
+        (1, 3, "Léa Petit"),
+        (4, 9, "Paul Roux"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cues", "speakers"),
+    [
+        (["Ann Lee: Hi.", "Look: it works.", "[Music]", "Bob Ray: Yes."], ["Ann Lee", "Ann Lee", "Bob Ray"]),
+        (["Hello.", ">> ANN LEE: Hi.", "More.", ">> No."], ["speaker#0", "ANN LEE", "ANN LEE", "speaker#0"]),
+        (["[SPEAKER_00]: Hi.", "<i>locuteur 2: Oui.</i>"], ["SPEAKER_00", "locuteur 2"]),
+        (["- ANN: Hi.\n- BOB: No."], ["ANN", "BOB"]),
+        (["<v Ann Lee>Hi.</v> <v Bob Ray>Note: no.</v>", "Who?"], ["Ann Lee", "Bob Ray", "speaker#0"]),
+        (["Good evening.", "Breaking News: it rains.", "[Soft Music]"], []),
+        (["[Music]", "[Applause]"], []),
+    ],
+)
+def test_who_speaks_in_subtitles(tmp_path, cues, speakers):
+    text = "".join(f"{i}\n00:00:0{i},000 --> 00:00:0{i + 1},000\n{cue}\n\n" for i, cue in enumerate(cues))
+    read = read_annotations(write(tmp_path, "news.en.srt", text))
+    assert [(label.video, label.name) for label in read.labels] == [("news", name) for name in speakers]
+    assert bool(read.notes) != bool(speakers)
+
+
+def test_a_folder_says_what_it_passes_over(tmp_path):
+    for name in ("show.srt", "show.vtt"):
+        write(tmp_path, name)
+    assert speech(tmp_path) == [(1.5, 4, "Léa Petit"), (4, 6, "Léa Petit")]
+    write(tmp_path, "show.rttm")
+    write(tmp_path, "late.xlsx", "PK")
+    assert speech(tmp_path) == [(1.5, 4, "Léa_PETIT")]
+    assert read_annotations(tmp_path).notes[0].endswith("late.xlsx, show.srt, show.vtt")

@@ -2,22 +2,20 @@
 
 import re
 from collections import defaultdict
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from xml.etree.ElementTree import Element as Node
 from xml.etree.ElementTree import SubElement, indent, tostring
 
-from ....records import Result, Role, Span, name_key
-from ....records.geometry import SpanIndex
+from ....records import Result, Span, name_key
 from ...result_labels import labels_of
-from ...role_labels import parse_role
 from ...text import MAX_TIME_S
-from ..labels import MODALITIES, MODALITY_WORDS, Annotations, Label, Modality, covering, video_of
+from ..labels import MODALITIES, Annotations, Label
+from .tiers import Tier, read_tiers
 from .xml_files import Element, read_xml
 
-_MAX_NAME_WORDS = 5
-"""A tier whose values are mostly longer than this, or end like sentences, holds a transcript and not names."""
+_NOBODY = frozenset({"", "none", "n_a", "na", "unspecified"})
+"""What stands as the participant of a tier that has none."""
 _NOT_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _HEADER = {
     "AUTHOR": "castlist",
@@ -30,52 +28,23 @@ _HEADER = {
 
 
 def read_eaf(path: Path) -> Annotations:
-    """Reads tiers that are named after a modality or have a participant; failing those, tiers named after speakers."""
-    document, video = read_xml(path, "ANNOTATION_DOCUMENT"), video_of(path)
+    document = read_xml(path, "ANNOTATION_DOCUMENT")
     spans = _spans(document)
-    tiers = list(document.descendants("TIER"))
-    role_tiers = [tier for tier in tiers if _first_word(tier.get("TIER_ID")) in ("role", "roles")]
-    tiers = [tier for tier in tiers if tier not in role_tiers and (not tier.get("PARENT_REF") or _holds_names(tier))]
-    marked = [tier for tier in tiers if _modality(tier) or tier.get("PARTICIPANT")]
-    labels = []
-    for tier in marked or tiers:
-        modality, person = _modality(tier) or "speaker", tier.get("PARTICIPANT") or tier.get("TIER_ID")
-        holds_names = _holds_names(tier)
-        found = [
-            Label(video, span, modality, value) if holds_names else Label(video, span, modality, person, text=value)
-            for span, value, _ in _entries(tier, spans)
-        ]
-        own = [other for other in role_tiers if other.get("PARENT_REF") == tier.get("TIER_ID")]
-        free = [t for t in role_tiers if not t.get("PARENT_REF") and t.get("PARTICIPANT") in ("", person)]
-        labels += _with_roles(found, own or (free if modality == "speaker" else []), spans)
-    skipped = [tier.get("TIER_ID") for tier in tiers if marked and tier not in marked and tier.children]
-    notes = [f"{path.name}: tiers with no modality and no participant were left out: {', '.join(skipped)}"]
-    layers: list[Modality] = [_modality(tier) or "speaker" for tier in marked or tiers if tier.children]
-    return Annotations(covering([video], layers), tuple(labels), notes=tuple(notes if skipped else ()))
+    return read_tiers(path, [_tier(tier, spans) for tier in document.descendants("TIER")])
 
 
-def _first_word(text: str) -> str:
-    return name_key(text).partition("_")[0].rstrip("0123456789")
-
-
-def _modality(tier: Element) -> Modality | None:
-    by_type = MODALITY_WORDS.get(name_key(tier.get("LINGUISTIC_TYPE_REF")))
-    by_id = MODALITY_WORDS.get(name_key(tier.get("TIER_ID"))) or MODALITY_WORDS.get(_first_word(tier.get("TIER_ID")))
-    return by_id or by_type
-
-
-def _holds_names(tier: Element) -> bool:
-    """Whether the tier is one modality with names as its values, and not one person with words as its values."""
-    word = _first_word(tier.get("TIER_ID"))
-    if tier.get("PARTICIPANT") or word == "speech" or not MODALITY_WORDS.keys() & {word, name_key(tier.get("TIER_ID"))}:
-        return False
-    values = [value.text for value in tier.descendants("ANNOTATION_VALUE")]
-    names = [v for v in values if v and len(v.split()) <= _MAX_NAME_WORDS and not v.endswith((".", "?", "!", ","))]
-    return 2 * len(names) >= len(values)
+def _tier(tier: Element, spans: dict[str, Span | None]) -> Tier:
+    entries = [
+        (spans.get(entry.get("ANNOTATION_ID")), " ".join(v.text for v in entry.descendants("ANNOTATION_VALUE")), entry)
+        for annotation in tier.descendants("ANNOTATION")
+        for entry in annotation.children
+    ]
+    participant = "" if name_key(tier.get("PARTICIPANT")) in _NOBODY else tier.get("PARTICIPANT")
+    return Tier(tier.get("TIER_ID"), entries, participant, tier.get("LINGUISTIC_TYPE_REF"), tier.get("PARENT_REF"))
 
 
 def _spans(document: Element) -> dict[str, Span | None]:
-    """The time of each annotation, by its id. ELAN leaves some subdivisions without a time."""
+    """The time of each annotation, by its id."""
     origins = [media.get("TIME_ORIGIN") for media in document.descendants("MEDIA_DESCRIPTOR")]
     origin_ms = document.parse_integer(origins[0], "the time origin") if origins and origins[0] else 0
     times = {}
@@ -92,28 +61,6 @@ def _spans(document: Element) -> dict[str, Span | None]:
     for entry in document.descendants("REF_ANNOTATION"):
         spans[entry.get("ANNOTATION_ID")] = spans.get(entry.get("ANNOTATION_REF"))
     return spans
-
-
-def _entries(tier: Element, spans: dict[str, Span | None]) -> list[tuple[Span, str, Element]]:
-    entries = []
-    for entry in (entry for annotation in tier.descendants("ANNOTATION") for entry in annotation.children):
-        if (span := spans.get(entry.get("ANNOTATION_ID"))) is None:
-            raise entry.error("this annotation has no start or no end; align it in ELAN")
-        entries.append((span, " ".join(value.text for value in entry.descendants("ANNOTATION_VALUE")), entry))
-    return entries
-
-
-def _with_roles(labels: list[Label], role_tiers: list[Element], spans: dict[str, Span | None]) -> list[Label]:
-    roles: list[tuple[Span, Role | None]] = [
-        (span, parse_role(entry, value)) for tier in role_tiers for span, value, entry in _entries(tier, spans)
-    ]
-    index = SpanIndex([span for span, _ in roles])
-
-    def role_during(span: Span) -> Role | None:
-        best = max(index.overlapping(span), key=lambda i: roles[i][0].overlap(span), default=None)
-        return None if best is None or 2 * roles[best][0].overlap(span) < span.duration else roles[best][1]
-
-    return [replace(label, role=role_during(label.span)) for label in labels]
 
 
 def eaf_text(result: Result) -> str:

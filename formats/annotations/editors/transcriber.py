@@ -1,10 +1,11 @@
 """Transcriber's `.trs` files, in which REPERE gives speaker turns, words and spoken names."""
 
+import re
 from collections import defaultdict
 from pathlib import Path
 
 from ....records import Span
-from ..labels import Annotations, Label, Region, covering, video_of
+from ..labels import UNDECLARED, Annotations, Label, Region, covering, video_of
 from ..repere import tagged_names, untagged
 from .xml_files import Element, read_xml
 
@@ -45,6 +46,8 @@ def _labels(video: str, turn: Element, speakers: dict[str, str]) -> list[Label]:
             by_speaker[who] += " "
         elif part.tag == "Who":
             who = part.parse_integer(part.require("nb"), "the speaker's number")
+    if not ids and re.search(r"\w", re.sub(r"\[[^]]*]", "", "".join(by_sync))):  # with no words, it is music or silence
+        ids = [UNDECLARED]
     return [
         *(
             Label(video, span, "speaker", speakers.get(speaker, speaker), text=untagged(by_speaker[number]))
