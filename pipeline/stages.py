@@ -16,7 +16,7 @@ LANES: dict[Lane, tuple[str, ...]] = {"sound": ("voices", "words"), "pictures": 
 """The stages that share one decoding of a stream. The two lanes do not wait for each other."""
 
 # A stage's number goes up when the same input would give another result, and only then: its work is all done again.
-_VERSIONS = {"shots": 2, "faces": 1, "text": 1, "stills": 1, "voices": 4, "words": 3}
+_VERSIONS = {"shots": 3, "faces": 2, "text": 1, "stills": 1, "voices": 4, "words": 3}
 
 
 @dataclass(frozen=True, slots=True)
