@@ -174,7 +174,7 @@ def test_a_few_seconds_of_french_among_english_are_not_translated(recognisers, l
         turns = [Turn(Span(0, 8.5), "v1"), Turn(Span(8.8, 11.5), "v2"), Turn(Span(16.5, 23), "v3")]
         transcript = transcribe(sound, speech, turns, recognisers[1], language)
     assert transcript.language == "en"
-    assert {"nouns", "deux", "réagissent", "research"} <= {word.text.strip(",") for word in transcript.words}
+    assert {"nouns", "deux", "réagissent", "research"} <= {word.text.strip(",").lower() for word in transcript.words}
 
 
 def test_a_window_that_runs_out_of_tokens_is_heard_to_its_end(recognisers, monkeypatch):
