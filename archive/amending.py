@@ -6,19 +6,22 @@ from pathlib import Path
 
 from rapidfuzz import process
 
-from ..formats.corrections import read_corrections
+from ..formats.corrections import read_corrections, typed_correction
 from ..formats.result_file import no_results, result_stamps
 from ..formats.text import Place
+from ..formats.video_ids import match_videos
 from ..fusion.revision import Draft, apply_corrections, key_of_name
-from ..fusion.revision.pointing import face_at, turn_at
-from ..records import InputError
+from ..fusion.revision.pointing import handle_of, part_of
+from ..fusion.revision.wording import better_spelling
+from ..records import InputError, Result
 from ..records.corrections import NOBODY, Correction, recording_mark
 from ..records.files import AnyPath
+from ..records.timecodes import clock_within, is_timecode, seconds_at
 from .corrections import Corrections, load_corrections, name_keys_in, save_corrections
 from .edits import protect_edits
 from .folder import VideoFiles, locked
 from .forgetting.forgotten import Forgotten
-from .searching import unknown_name, videos_with
+from .searching import HOWS, search, unknown_name, videos_with
 from .update import Update, update
 
 Refusal = Callable[[int, str], InputError]
@@ -72,9 +75,8 @@ def everywhere(out: Path, correction: Correction) -> list[Correction]:
         return [replace(correction, video="")]
     (located,) = _located(out, [correction], result_stamps(out), _plain_refusal)
     draft = Draft(VideoFiles(out, located.video).result())
-    by_face = bool(correction.face) or correction.x is not None
-    part = face_at(draft, correction.at_s, correction.x) if by_face else turn_at(draft, correction.at_s)
-    was, name = draft.people[draft.parts[part].person].name, correction.face or correction.speaker
+    part = part_of(draft, correction, correction.at_s)
+    was, name = draft.people[draft.parts[part].person].name, correction.speaker or correction.face
     general = [Correction(was=was, name=name, role=correction.role)] if was else []
     return [*general, correction]
 
@@ -121,3 +123,53 @@ def _check_times(out: Path, new: dict[int, Correction], combined: Corrections, r
         for position, correction in new.items():
             if correction in missed:
                 raise refuse(position, missed[correction])
+
+
+def understood(out: Path, cells: dict[str, str]) -> tuple[Correction, str]:
+    """A typed correction as it is stored, whatever ids and timecodes it has, and a sentence on whom it points at."""
+    cells = {column: cell.strip() for column, cell in cells.items()}
+    video = match_videos([cells["video"]], result_stamps(out)).get(cells["video"])
+    draft = Draft(VideoFiles(out, video).result()) if video else None
+    if draft:
+        cells |= _by_time(draft, cells)
+    correction, was, sentence = typed_correction(cells), cells["was"], ""
+    if draft and correction.at_s is not None:
+        position = part_of(draft, correction, correction.at_s)
+        part = draft.parts[position]
+        was, start = draft.people[part.person].name or "", clock_within(part.span.start, part.span.end)
+        kind = "turn" if draft.is_turn(position) else "face"
+        sentence = f"Took the {kind} of {was or part.person} at {start}, which lasts {part.span.duration:.1f} s."
+    names = [key for key in ("speaker", "face", "name") if cells[key] and key_of_name(cells[key]) != key_of_name(was)]
+    return typed_correction(cells | {column: _known(out, cells[column]) for column in names}), sentence
+
+
+def _by_time(draft: Draft, cells: dict[str, str]) -> dict[str, str]:
+    """Ids change with the models, and timecodes are not on the results' clock, so both are stored as seconds."""
+    if is_timecode(cells["at"]):
+        return {"at": f"{_seconds(draft.own, cells['at']):.3f}"}
+    if cells["was"] in draft.people and not cells["at"] and not draft.holder_of(cells["was"]):
+        at_s, x = handle_of(draft, draft.parts_of(cells["was"]))
+        moved = {"was": "", "name": "", "speaker" if x is None else "face": cells["name"]}
+    elif cells["at"] in draft.people:
+        parts = draft.parts_of(cells["at"])
+        if cells["speaker"] or cells["face"]:
+            parts = [part for part in parts if draft.is_turn(part) == bool(cells["speaker"])]
+        if not parts or (cells["speaker"] and cells["face"]):
+            raise InputError(f"Name {cells['at']} with --was {cells['at']} --name NAME, or give a time.")
+        (at_s, x), moved = handle_of(draft, parts), {}
+    else:
+        return {}
+    return moved | {"at": str(at_s), "x": "" if x is None else str(x)}
+
+
+def _seconds(result: Result, timecode: str) -> float:
+    recording = result.recording
+    if not recording or (seconds := seconds_at(recording.timecode, recording.frame_rate, timecode)) is None:
+        raise InputError(f"{result.video} has no timecode; give seconds (83.5) or a clock time (1:23.5).")
+    return seconds
+
+
+def _known(out: Path, name: str) -> str:
+    """A name that the folder has already, typed with less care, is meant as the folder has it."""
+    known = (hit.name for hit in search(out, name, HOWS[:2], 1) if key_of_name(hit.name) == key_of_name(name))
+    return better_spelling(next(known, name), name)

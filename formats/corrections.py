@@ -6,7 +6,7 @@ from pathlib import Path
 from ..records import InputError, name_key
 from ..records.corrections import NOBODY, SCOPES, Correction, Scope
 from .role_labels import parse_role
-from .text import Record, csv_file, read_lines, read_table
+from .text import Record, csv_file, is_blank, read_lines, read_table
 
 COLUMNS = "video", "at", "speaker", "face", "role", "x", "scope", "was", "name", "recording", "note", "entry"
 _HEADINGS = {
@@ -22,7 +22,6 @@ _HEADINGS = {
 _SYNONYMS = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split()}
 _SCOPES: dict[str, Scope] = {"": "person", "turn": "part", "track": "part", **{scope: scope for scope in SCOPES}}
 _PLACES = {"left": 0.2, "centre": 0.5, "center": 0.5, "middle": 0.5, "right": 0.8}
-_EMPTY = frozenset({"-", "–", "—", "n/a", "#n/a", "na", "null", "nan"})
 _NO_NAME = frozenset({"unknown", "unnamed", "nobody", "inconnu"})
 
 
@@ -45,7 +44,7 @@ def typed_correction(cells: dict[str, str]) -> Correction:
 
 
 def parse_correction(record: Record) -> Correction:
-    cell = {column: "" if record[column].casefold() in _EMPTY else record[column] for column in COLUMNS}
+    cell = {column: "" if is_blank(record[column]) else record[column] for column in COLUMNS}
     if (scope := _SCOPES.get(name_key(cell["scope"]))) is None:
         raise record.error(f"the scope is {cell['scope'][:40]!r}; write one of {', '.join(SCOPES)}, or nothing")
     correction = Correction(

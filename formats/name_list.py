@@ -8,7 +8,7 @@ from pathlib import Path
 from ..records import ROLES, InputError, Role, name_key, tidy_name
 from ..records.names.name_list import ListedPerson, NameList
 from .role_labels import is_job_title, parse_role
-from .text import Place, Record, read_lines, read_table
+from .text import Place, Record, is_blank, read_lines, read_table
 
 _HEADINGS = {
     "name": "name names full_name fullname person person_name people speaker speaker_name nom_complet noms personne",
@@ -21,7 +21,7 @@ _COLUMNS = {heading: column for column, headings in _HEADINGS.items() for headin
 _OWN_COLUMNS = {"video", "speaking_s", "visible_s"}
 _OWN_FINDINGS = {*_OWN_COLUMNS, "confidence", "named_by", "person"}
 """In castlist's `people.csv`, these and the role are the models' findings in one video, and no facts of the person."""
-_BLANKS = frozenset({"", "-", "–", "—", "?", "n/a", "#n/a", "na", "none", "null", "nan", "unknown"})
+_UNKNOWN = frozenset({"?", "none", "unknown"})
 _SEPARATOR = re.compile(r"[,;\t|]")
 _LETTER = re.compile(r"[^\W\d_]")
 _SUFFIX = re.compile(r"(?:jr|sr|ii|iii|iv|ph\.?d|md)\.?", re.IGNORECASE)
@@ -67,16 +67,20 @@ def _table_people(path: Path, headings: dict[str, str]) -> Iterator[ListedPerson
         if not name and not record["aliases"] and not role:
             continue
         if role not in role_of_cell:
-            role_of_cell[role] = None if role.casefold() in _BLANKS or is_job_title(role) else parse_role(record, role)
+            role_of_cell[role] = None if _is_empty(role) or is_job_title(role) else parse_role(record, role)
         details = {heading: cells[column] for column, heading in others.items() if cells.get(column)}
-        if not role_of_cell[role] and role.casefold() not in _BLANKS:
+        if not role_of_cell[role] and not _is_empty(role):
             details[headings["role"]] = role
         yield ListedPerson(_name(name, record), _aliases(record), role_of_cell[role], details)
 
 
+def _is_empty(cell: str) -> bool:
+    return is_blank(cell) or cell.casefold() in _UNKNOWN
+
+
 def _aliases(record: Record) -> tuple[str, ...]:
     cell = record["aliases"]
-    if cell.casefold() in _BLANKS:
+    if _is_empty(cell):
         return ()
     parts = re.split(r"[;|\n]", cell) if re.search(r"[;|\n]", cell) else re.split(r"[,/]", cell)
     return tuple(_name(part, record) for part in parts if part.strip())

@@ -23,6 +23,7 @@ MAX_TIME_S = 7 * 24 * 3600
 CSV_MARK = "\ufeff"
 """The byte-order mark, without which Excel does not read a CSV file as UTF-8."""
 
+_BLANKS = frozenset({"", "-", "–", "—", "n/a", "#n/a", "na", "null", "nan"})
 _SEPARATORS = ",;\t|"
 _MAX_TITLE_ROWS = 30
 """How far down a header is looked for: more than any title and notes above a table."""
@@ -128,6 +129,11 @@ class Record(Place):
         if not self[column]:
             raise self.error(f"the {column} is empty; fill it in or delete the row")
         return self[column]
+
+
+def is_blank(cell: str) -> bool:
+    """Whether a cell says that it is empty, as people, spreadsheets and pandas write that. Nan and Na are names."""
+    return cell.casefold() in _BLANKS and not (cell.isalpha() and cell.istitle())
 
 
 @contextmanager

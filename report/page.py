@@ -3,15 +3,17 @@
 import base64
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
 from ..archive.edits import protect_edits, rewriting
 from ..archive.folder import Folder, locked
+from ..formats.corrections import read_corrections
 from ..formats.result_file import no_results, result_stamps
 from ..formats.scripts import data_script, inert_json
-from ..records import ROLES
+from ..records import ROLES, InputError
 from ..records.files import AnyPath, write_whole
 from .lists import lists_of
 from .palette import ROLE_COLOURS, UNNAMED_COLOUR
@@ -35,19 +37,29 @@ def write_report(out: AnyPath) -> Path:
         summaries = refresh_summaries(folder)
         layout, style = _template("index.html"), _template("page.css") + _template("video.css")
         script = "\n".join(_template(f"{name}.js") for name in _SCRIPTS)
-        edition = _hash("".join((layout, style, script, *(summary.video + summary.stamp for summary in summaries))))
+        entries = _entries(folder)
+        stamps = (summary.video + summary.stamp for summary in summaries)
+        edition = _hash("".join((layout, style, script, *entries, *stamps)))
         if not _is_written(folder, edition):
+            data = {**_lists(folder, summaries), "roles": ROLES, "edition": edition, "entries": entries}
             template = Environment(autoescape=True, undefined=StrictUndefined).from_string(layout)
             html = template.render(
                 colours={**ROLE_COLOURS, "unnamed": UNNAMED_COLOUR},
                 style=style,
                 script=script,
                 script_hash=_hash(script),
-                data=inert_json({**_lists(folder, summaries), "roles": ROLES, "edition": edition}).decode(),
+                data=inert_json(data).decode(),
             )
             with rewriting(folder.out, folder.page) as draft:
                 draft.write_bytes(html.encode())
     return folder.page
+
+
+def _entries(folder: Folder) -> list[str]:
+    """The marks of the corrections that came from the page and were applied, so that it stops offering them."""
+    with suppress(InputError):
+        return sorted({row.entry for row in read_corrections(folder.applied_corrections).values()} - {""})
+    return []
 
 
 def _is_written(folder: Folder, edition: str) -> bool:

@@ -17,6 +17,7 @@ from castlist.archive.update import save_result, update
 from castlist.fusion.fuse import fuse
 from castlist.pipeline.fusion_config import load_fusion
 from castlist.pipeline.options import options_for
+from castlist.training.roles.from_folder import labelled_videos
 from tests.archive.folders import castlist
 from tests.archive.stand_in import left_in
 from tests.builders import Programme
@@ -102,6 +103,14 @@ def test_anyone_in_it_can_be_forgotten(out, capsys, name):
     castlist(capsys, "forget", out, name)
     assert left_in(out, traces) == []
     assert names(out) == {video: {n: by for n, by in own.items() if n != name} for video, own in NAMES.items()}
+
+
+def test_roles_can_be_learnt_from_a_video_whose_stages_went_with_someone_forgotten(out, capsys):
+    castlist(capsys, "forget", out, "Nora Whitfield")
+    assert not list(out.glob(".castlist/stages/d5d26cfd*/*"))
+    (video,) = labelled_videos(out)
+    assert (video.cues.video, list(filter(None, video.roles))) == ("report", ["reporter"])
+    assert "Whitfield" not in repr(video)
 
 
 def test_the_role_model_gives_roles():

@@ -17,7 +17,9 @@ def correct(
     video: Annotated[
         str, typer.Argument(metavar="[VIDEO]", help="Its id. Without it, --was holds in all videos.")
     ] = "",
-    at: Annotated[str, typer.Option(metavar="SECONDS", help="When the person speaks or is seen: 83.5 or 1:23.5.")] = "",
+    at: Annotated[
+        str, typer.Option(metavar="SECONDS", help="When they speak or are seen: 83.5, 1:23.5, or a timecode.")
+    ] = "",
     speaker: Annotated[str, typer.Option(metavar="NAME", help="Who speaks then. ? takes the name away.")] = "",
     face: Annotated[str, typer.Option(metavar="NAME", help="Who is seen then. ? takes the name away.")] = "",
     role: Annotated[str, typer.Option("--role", metavar="ROLE", help="host, commentator, reporter or other.")] = "",
@@ -31,7 +33,7 @@ def correct(
             "split: two people were taken for one.",
         ),
     ] = "person",
-    was: Annotated[str, typer.Option(metavar="NAME", help="Point at someone by name, in place of --at.")] = "",
+    was: Annotated[str, typer.Option(metavar="NAME", help="Point at someone by name or id, in place of --at.")] = "",
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="The new name for --was, or ?.")] = "",
     everywhere: Annotated[
         bool, typer.Option("--everywhere", help="Also correct whoever has the old name in other videos.")
@@ -42,24 +44,29 @@ def correct(
 ) -> None:
     """Rename, merge, split or unname a person, or set a role. With only OUT, apply OUT/corrections.csv as it is now."""
     from ...archive import amending
-    from ...formats.corrections import typed_correction
     from ...report import write_report
 
     cells = {"video": video, "at": at, "speaker": speaker, "face": face, "role": role, "x": x, "was": was, "name": name}
     if file and any(cells.values()):
         raise InputError("Give either --from or one correction, not both.")
+    given = ""
     if file:
         done = amending.correct_from(out, file)
+    elif any(cells.values()):
+        new, taken = amending.understood(out, cells | {"scope": scope})
+        done = amending.correct(out, amending.everywhere(out, new) if everywhere else [new])
+        given = new.speaker or new.face
+        if taken:
+            output.print(plain(taken), soft_wrap=True)
     else:
-        new = [typed_correction(cells | {"scope": scope})] if any(cells.values()) else []
-        done = amending.correct(out, amending.everywhere(out, new[0]) if new and everywhere else new)
+        done = amending.correct(out)
     write_report(out)
     if changed := done.changed:
         more = f" and {len(changed) - MAX_LISTED} more" if len(changed) > MAX_LISTED else ""
         output.print(plain(f"Corrected {', '.join(changed[:MAX_LISTED])}{more}."), soft_wrap=True)
     else:
         notify("The results already follow the corrections.")
-    if at and (given := speaker or face):
+    if given:
         _show_reach(out, video.strip(), given)
 
 

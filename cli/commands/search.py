@@ -1,5 +1,6 @@
 """`castlist search`: where a person appears."""
 
+import math
 from dataclasses import astuple
 from typing import Annotated
 
@@ -26,7 +27,7 @@ def search(
     """List where a person is seen, heard, captioned or mentioned, and find words in titles and transcripts."""
     from ...archive.searching import HOWS
     from ...archive.searching import search as search_folder
-    from ...records.timecodes import clock
+    from ...records.timecodes import clock, clock_within
 
     most = (0 if csv else SHOWN) if limit is None else limit
     hits = search_folder(out, " ".join(query), [each.lower() for each in how or HOWS], most + 1 if most else None)
@@ -35,7 +36,8 @@ def search(
         rows = ((hit.video, round(hit.start, 3), round(hit.end, 3), *astuple(hit)[3:]) for hit in shown)
         print_csv(("video", "start", "end", "name", "role", "how", "text"), rows)
     elif shown:
-        lines = ((h.video, clock(h.start), clock(h.end), h.name or "(unnamed)", h.role, h.how, h.text) for h in shown)
+        times = ((clock_within(hit.start, hit.end), clock(math.ceil(hit.end))) for hit in shown)
+        lines = ((h.video, *t, h.name or "(unnamed)", h.role, h.how, h.text) for h, t in zip(shown, times, strict=True))
         print_columns(("Video", "From", "To", "Name", "Role", "How", "Title or words"), lines, right=(1, 2))
     if not hits:
         notify(f"Nothing was found for {' '.join(query)!r}.")

@@ -9,7 +9,7 @@ from ...records import ROLES, Appearance, Candidate, Evidence, Result, Role, See
 from ...records.geometry import SpanIndex
 from ...records.names.comparison import is_full
 from ...records.people import Part, appearances_of, person_of
-from .wording import is_respelling, names_in, respelt
+from .wording import better_spelling, is_respelling, names_in, respelt
 
 # Two faces that share the screen for less may be one face, on both sides of a dissolve.
 MIN_TOGETHER_S = 0.5
@@ -37,6 +37,8 @@ class Draft:
         self.people = {p.id: Identity(p.name, p.title, list(p.evidence)) for p in own.people}
         self.pins: dict[int, str | None] = {}
         """The parts that a user pointed at, with the names that they gave."""
+        self.merged: set[int] = set()
+        """The pins that a user has said are one person. A new name for that person does not part them."""
         self.set_roles: dict[int, Role] = {}
         self.spellings: dict[str, str] = {}
         """New names for captions and mentions, by the key of the name that they had."""
@@ -52,6 +54,11 @@ class Draft:
     def holder_of(self, name: str) -> str | None:
         key = key_of_name(name)
         return next((id for id, own in self.people.items() if own.name and key_of_name(own.name) == key), None)
+
+    def spelling_for(self, name: str, person: str) -> str:
+        """Where `person` is merged into someone else, how that one's name is written from now on."""
+        held = self.people[holder].name if (holder := self.holder_of(name)) and holder != person else None
+        return better_spelling(held, name) if held else name
 
     def span_of(self, parts: Sequence[int]) -> Span:
         return Span(min(self.parts[i].span.start for i in parts), max(self.parts[i].span.end for i in parts))

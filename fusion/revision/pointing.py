@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from ...records import InputError, SeenFace, Span
+from ...records.corrections import Correction
+from ...records.timecodes import ROUNDING_S
 from .draft import Draft
 
 # A time that a user read off a player, or a boundary that another model moved, can be this far out.
@@ -14,7 +16,8 @@ MAX_MISS_X = 0.3
 def turn_at(draft: Draft, at_s: float) -> int:
     if not (turns := _nearest(draft, at_s, heard=True)):
         raise InputError(f"nobody speaks at {at_s:g} s of {draft.own.video}{_hint(draft, at_s, heard=True)}")
-    return min(turns, key=lambda turn: abs(draft.parts[turn].span.middle - at_s))
+    spans = {turn: draft.parts[turn].span for turn in turns}  # of two at once, one may be given by its start
+    return min(turns, key=lambda turn: (abs(spans[turn].start - at_s) > ROUNDING_S, abs(spans[turn].middle - at_s)))
 
 
 def face_at(draft: Draft, at_s: float, x: float | None) -> int:
@@ -37,6 +40,13 @@ def someone_at(draft: Draft, at_s: float, x: float | None) -> int:
     return face_at(draft, at_s, x) if by_face else turn_at(draft, at_s)
 
 
+def part_of(draft: Draft, correction: Correction, at_s: float) -> int:
+    """The turn or track that a correction by time points at; the turn, if it names both."""
+    if correction.speaker:
+        return turn_at(draft, at_s)
+    return (face_at if correction.face else someone_at)(draft, at_s, correction.x)
+
+
 def handle_of(draft: Draft, parts: Sequence[int]) -> tuple[float, float | None]:
     """A time that points at one of these parts: the longest turn, or else with its `x`, the longest track."""
     part = max(parts, key=lambda part: (draft.is_turn(part), draft.parts[part].span.duration))
@@ -47,7 +57,8 @@ def _nearest(draft: Draft, at_s: float, heard: bool) -> list[int]:
     spans = {i: part.span for i, part in enumerate(draft.parts) if draft.is_turn(i) == heard}
     gaps = {i: span.gap(Span(at_s, at_s)) for i, span in spans.items()}
     least = min([*gaps.values(), MAX_MISS_S])
-    return [i for i, span in spans.items() if span.contains(at_s)] or [i for i, gap in gaps.items() if gap == least]
+    during = [i for i, span in spans.items() if span.contains(at_s + ROUNDING_S)]
+    return during or [i for i, gap in gaps.items() if gap == least]
 
 
 def _place(draft: Draft, face: int) -> float:

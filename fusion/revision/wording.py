@@ -92,6 +92,12 @@ def is_respelling(old: str, new: str) -> bool:
     return is_near_name(old, new) or name_likeness(old, new) >= SAME_PERSON
 
 
+def better_spelling(known: str, typed: str) -> str:
+    """Of two forms of one name, the typed one, unless it was typed without the capitals or the accents."""
+    is_careless = typed.islower() or typed.isupper() or (typed.isascii() and not known.isascii())
+    return known if is_careless else typed
+
+
 def respelt(result: Result, new_names: Mapping[str, str], others: set[str]) -> Result:
     """Write names in their new spelling. A lone given or family name follows, unless one of the `others` has it."""
     phrases = {

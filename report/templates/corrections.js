@@ -13,11 +13,11 @@ addEventListener("storage", (event) => {
   showPending();
 });
 
-/** A row that is safe in a file is kept until the results change, which they do when that file is applied. */
+/** A row is kept until the folder's corrections have it. */
 function storedCorrections() {
   try {
     const stored = JSON.parse(localStorage.getItem(STORAGE_KEY)) ?? [];
-    return stored.filter(([, row]) => !row.savedIn || row.savedIn === DATA.edition);
+    return stored.filter(([, row]) => !DATA.entries.includes(row.entry));
   } catch {
     return []; // storage is turned off; corrections then last as long as the tab
   }
@@ -43,7 +43,7 @@ function saveCorrections() {
   const text = rows.map((row) => `${row.map(csvCell).join(",")}\r\n`).join("");
   const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }));
   h("a", { href, download: "corrections.csv" }).click();
-  for (const row of pending.values()) row.savedIn = DATA.edition;
+  for (const row of pending.values()) row.isSaved = true;
   correctionsChanged();
 }
 
@@ -64,8 +64,9 @@ function showPending() {
       h("button", { onclick: discardCorrections }, "Discard"),
       h("button.primary", { onclick: saveCorrections }, "Save corrections"));
   }
-  const isSaved = [...pending.values()].every((row) => row.savedIn);
+  const isSaved = [...pending.values()].every((row) => row.isSaved);
   bar.firstChild.textContent = counted(pending.size, "correction") + (isSaved ? " saved" : "");
+  document.body.style.paddingBottom = `${bar.offsetHeight}px`; // the bar must not cover the last row
 }
 
 /** Fields for one person's name and role. Enter moves on to the next person. */

@@ -60,6 +60,26 @@ async function loadVideo(id) {
 
 const during = (parts, time) => parts.filter((part) => part.start <= time && time < part.end);
 
+// `castlist correct` takes a time this close before a turn or a face for its start.
+const ROUNDING_S = 0.025;
+
+/** A moment, with the decimals that it needs for a correction at that time to find the same turn and faces. */
+function moment(video, time) {
+  const parts = (at) => during([...video.turns, ...video.faces], at + ROUNDING_S);
+  const here = parts(time);
+  const isSame = (there) => there.length === here.length && there.every((part, i) => part === here[i]);
+  const forms = [Math.floor(time), Math.floor(time * 10) / 10, Math.ceil(time * 10) / 10];
+  return exactClock(forms.find((at) => isSame(parts(at))) ?? time);
+}
+
+/** The first whole second at which only this turn is heard, or else its start. */
+function momentOf(video, turn) {
+  for (let at = Math.ceil(turn.start); at + 2 * ROUNDING_S < turn.end; at++) {
+    if (video.turns.every((other) => other === turn || other.end <= at || other.start > at + 2 * ROUNDING_S)) return clock(at);
+  }
+  return exactClock(turn.start);
+}
+
 /** Where a person's next turn or face starts after `time`; from the end it goes round to the first. */
 function nextAppearance(person, time) {
   const starts = [...person.turns, ...person.faces].map((part) => part.start).sort((a, b) => a - b);

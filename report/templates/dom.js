@@ -37,6 +37,12 @@ function clock(seconds) {
   return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(whole % 60)}`;
 }
 
+/** With any hundredths: 1:05.25. */
+function exactClock(seconds) {
+  const hundredths = Math.round(100 * seconds);
+  return clock(hundredths / 100) + String((hundredths % 100) / 100).slice(1);
+}
+
 /** A length of time: 12 s, 3 min 5 s, or 2 h 10 min. */
 function lasting(seconds) {
   const whole = Math.round(seconds);

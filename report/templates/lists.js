@@ -6,7 +6,7 @@ const LISTS = {
     empty: "Nobody has been named.",
     selector: "ul.grid.names",
     preview: 12,
-    textOf: (one) => `${one.name} ${one.title} ${one.role}`,
+    textOf: (one) => `${one.name} ${one.title} ${one.role} ${one.videos.map((position) => catalogue.videos[position]?.id ?? "").join(" ")}`,
     build: nameTile,
   },
   checks: {
@@ -15,7 +15,7 @@ const LISTS = {
     empty: "Everyone is named, and no name is doubtful.",
     selector: "ul.checks",
     preview: 5,
-    textOf: ({ video, person }) => `${nameOf(person)} ${person.title ?? ""} ${video}`,
+    textOf: ({ video, person }) => `${nameOf(person)} ${person.title ?? ""} ${person.role} ${video}`,
     build: checkRow,
   },
   videos: {
@@ -23,12 +23,25 @@ const LISTS = {
     empty: "This folder holds no results.",
     selector: "ul.grid.videos",
     preview: 8,
-    textOf: (one) => one.id,
+    textOf: (one) => `${one.id} ${castOf(one)}`,
     build: videoTile,
   },
 };
 const PAGE_SIZE = 60;
 const APPEARANCES_AT_FIRST = 6;
+
+const casts = new WeakMap();
+
+/** The names, titles and roles of the people who are named in a video. */
+function castOf(video) {
+  if (!casts.has(video)) {
+    for (const one of catalogue.videos) casts.set(one, []);
+    for (const { name, title, role, videos } of catalogue.names) {
+      for (const position of videos) casts.get(catalogue.videos[position])?.push(name, title, role);
+    }
+  }
+  return casts.get(video).join(" ");
+}
 
 function nameTile(one) {
   return h("a.tile", { href: address({ name: one.key }) },
@@ -48,7 +61,7 @@ function checkRow({ video, person }) {
       h("p.facts", null, h("strong", null, isolated(nameOf(person))), roleChip(person.role), certainty(person),
         h("span.muted", null, airTimes(person))),
       person.quote && h("q.muted", { dir: "auto" }, person.quote),
-      h("a", { href: address({ video, t: at, person: person.id }) }, isolated(video), ` at ${clock(at)}`)),
+      h("a", { href: address({ video, t: at, person: person.id }) }, isolated(video), ` at ${exactClock(at)}`)),
     correctionForm(video, person),
   ];
 }

@@ -69,11 +69,14 @@ document.addEventListener("keydown", (event) => {
 // A link to the moment that the address already names must seek again, and the browser reports no change.
 document.addEventListener("click", (event) => {
   if (view.video && event.target.closest("a")?.hash === location.hash) view.goTo(here());
+  if (!view.video || !event.detail || !event.target.closest("button.link, .line, .evidence")) return;
+  main.focus({ preventScroll: true }); // or Space would press that button again
+  main.querySelector(".player")?.scrollIntoView({ block: "nearest" });
 });
 
 fill(document.getElementById("known-names"), catalogue.names.map(({ name }) => h("option", { value: name })));
 document.getElementById("check-count").textContent = catalogue.totals.checks ? catalogue.totals.checks.toLocaleString("en") : "";
 addEventListener("hashchange", show);
-showPending();
+correctionsChanged(); // those that have been applied leave the storage
 if (search.value) showSearch(); // typed while the page was loading
 else show();

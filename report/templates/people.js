@@ -42,7 +42,7 @@ function evidenceItem(video, evidence) {
   const text = evidence.source === "speech" ? h("q", { dir: "auto" }, evidence.text) : isolated(evidence.text);
   return h("a.evidence", { href: address(place) },
     h("span.source", null, speaker ? ["Said by ", isolated(nameOf(speaker))] : SOURCES[evidence.source], " · ",
-      evidence.origin && [isolated(evidence.origin), " · "], clock(place.t)),
+      evidence.origin ? [isolated(evidence.origin), " · ", exactClock(place.t)] : moment(video, place.t)),
     picture ? h("img", { src: webp(picture), alt: evidence.text, title: evidence.text }) : text);
 }
 

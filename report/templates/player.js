@@ -4,6 +4,7 @@ const PLAY_ICON = "M7 4l13 8-13 8z";
 const PAUSE_ICON = "M6 4h4v16H6zM14 4h4v16h-4z";
 // A seek lands this far into a shot, so that rounding never shows the last frame of the one before.
 const NUDGE_S = 0.02;
+const MAX_SEEK_MISS_S = 0.5;
 
 class Player {
   time = 0;
@@ -21,7 +22,7 @@ class Player {
     this.#sources = [...video.sources];
     this.media = h("video", {
       preload: "auto", playsinline: true, hidden: true,
-      onseeked: () => this.#draw(),
+      onseeked: () => this.#seeked(),
       onloadedmetadata: () => this.#mediaReady(),
       onerror: () => this.#tryNextSource(),
       onplay: () => this.play(),
@@ -90,6 +91,7 @@ class Player {
     cancelAnimationFrame(this.#frameRequest);
     this.#setPlaying(false);
     this.media.pause();
+    this.#draw();
   }
 
   close() {
@@ -123,12 +125,21 @@ class Player {
     this.#draw();
   }
 
-  #explain(cause) {
+  /** A server without byte ranges lets the video play, but not seek. The names must follow the picture that is up. */
+  #seeked() {
+    if (!this.media.seeking && Math.abs(this.media.currentTime - this.time) > MAX_SEEK_MISS_S) {
+      this.time = this.media.currentTime;
+      this.#explain("The video cannot seek here: its server sends no byte ranges.", false);
+    }
+    this.#draw();
+  }
+
+  #explain(cause, hasStandIn = true) {
     const chooser = h("input", { type: "file", hidden: true, onchange: () => {
       this.#sources = [...chooser.files].map((file) => URL.createObjectURL(file));
       this.#tryNextSource();
     } });
-    fill(this.notice, h("span", null, cause, this.#video.stills.frames.length && " Key frames stand in."),
+    fill(this.notice, h("span", null, cause, hasStandIn && this.#video.stills.frames.length && " Key frames stand in."),
       h("button", { onclick: () => chooser.click() }, "Choose a copy…"), chooser);
     this.notice.hidden = false;
   }
@@ -145,7 +156,7 @@ class Player {
   }
 
   #draw() {
-    this.readout.textContent = `${clock(this.time)} / ${clock(this.#video.duration_s)}`;
+    this.readout.textContent = `${this.isPlaying ? clock(this.time) : moment(this.#video, this.time)} / ${clock(this.#video.duration_s)}`;
     this.boxes.hidden = !this.media.hidden && this.media.seeking; // the old picture is still up
     this.stage.hidden = this.media.hidden && !this.#video.stills.frames.length;
     const frame = this.media.hidden ? this.#keyFrame() : undefined;

@@ -28,7 +28,7 @@ function timelineOf(video, player) {
       bars("caption", video.captions, 2, 6)),
     video.people.map((person) => lane(`div.lane.${colourOf(person)}`,
       [avatarIn(video.id, person), h("span.one-line", null, isolated(nameOf(person)))],
-      (time) => `${clock(time)} ${nameOf(person)}`,
+      (time) => `${moment(video, time)} ${nameOf(person)}`,
       bars("seen", person.faces, 1, 8), bars("heard", person.turns, 3.2, 3.6))),
     h("div.over", null, playhead));
   const scroller = h("div.scroller", {

@@ -12,7 +12,7 @@ function transcriptOf(video, player) {
     lines.push(...own);
     const element = h(`li.${colourOf(turn.person)}`, null,
       h("button.link", { onclick: () => player.seek(turn.start) },
-        h("strong", null, isolated(nameOf(turn.person))), h("span.muted", null, clock(turn.start))),
+        h("strong", null, isolated(nameOf(turn.person))), h("span.muted", null, momentOf(video, turn))),
       h("p", { dir: "auto", lang: video.language }, own.map((line) => [line.element, " "])));
     return { element, text: `${nameOf(turn.person)} ${turn.lines.map(([, text]) => text).join(" ")}` };
   });

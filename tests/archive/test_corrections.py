@@ -13,11 +13,12 @@ from castlist.archive.totals import totals
 from castlist.archive.update import update
 from castlist.formats.corrections import read_corrections
 from castlist.fusion.revision.biometrics import Biometrics
-from castlist.records import InputError, Recording
+from castlist.records import Evidence, InputError, Recording, Span
 from castlist.records.corrections import Correction
+from castlist.records.timecodes import clock_within, seconds_at, timecode_at
 from tests.archive.folders import add, castlist, faces, programme, speakers
 from tests.builders import LEFT, RIGHT, caption, faces_at, mention, result, words
-from tests.report.folders import read_script
+from tests.report.folders import read_script, with_person
 
 MON = programme(
     "mon", ("Ann Lee", "a"), ("?1", "x"), ("Ann Lee", "a"), ("?1", "x"), captions=(caption(1, 4, "Ann Lee"),)
@@ -66,7 +67,7 @@ def test_it_is_not_applied_to_another_recording_under_the_same_id(out, correct):
 
 def test_a_name_that_is_taken_merges(out, correct):
     correct("mon", "--at", "12", "--face", "ANN LEE")
-    assert [(person.name, person.speaking_s) for person in load(out)["mon"].people] == [("ANN LEE", 40)]
+    assert [(person.name, person.speaking_s) for person in load(out)["mon"].people] == [("Ann Lee", 40)]
 
 
 def test_unnaming_holds_against_other_videos(out, correct):
@@ -259,3 +260,84 @@ def test_a_disk_that_takes_no_more_loses_no_correction(out, correct):
     assert (out / "corrections.csv").read_bytes() == before
     correct("tue", "--at", 25, "--speaker", "Cy Diaz")
     assert speakers(out, "tue") == ["Bob Ray", "Ann Lee", "Cy Diaz"]
+
+
+@pytest.mark.parametrize("row", ["mon,12,ann lee,,", "mon,12,Bob Ray,,\nmon,,,Bob Ray,ann lee"])
+def test_merging_with_a_careless_spelling_keeps_the_right_one(out, correct, row):
+    (out / "corrections.csv").write_text(f"video,at,speaker,was,name\n{row}\n")
+    correct()
+    assert speakers(out, "mon") == ["Ann Lee"] * 4
+
+
+def test_a_known_name_is_typed_carelessly_but_its_own_bearer_can_be_respelt(out, correct):
+    add(out, programme("wed", ("?1", "z")))
+    correct("wed", "--at", 5, "--speaker", "ann lee")
+    assert speakers(out, "wed") == ["Ann Lee"]
+    correct("--was", "Ann Lee", "--name", "ann lee")
+    assert speakers(out, "mon")[0] == "ann lee"
+
+
+@pytest.mark.parametrize("side", ["--speaker", "--face"])
+@pytest.mark.parametrize("at", [2, 12, 32])
+def test_people_who_were_merged_are_renamed_together(out, correct, side, at):
+    correct("mon", "--at", 2, "--speaker", "Ann Lee")
+    correct("mon", "--at", 12, side, "Ann Lee")
+    correct("mon", "--at", at, "--speaker", "Di Fox")
+    assert speakers(out, "mon") == faces(out, "mon") == ["Di Fox"] * 4
+
+
+def test_a_merge_can_be_split_again(out, correct):
+    correct("mon", "--at", 12, "--speaker", "Ann Lee")
+    correct("mon", "--at", 12, "--speaker", "Bob Ray", "--scope", "split")
+    assert speakers(out, "mon") == faces(out, "mon") == ["Ann Lee", "Bob Ray"] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "is_kept"), [("Ann Lee", True), ("Anne Leigh", True), ("Ann Marie Lee Ray", True), ("Di Fox", False)]
+)
+def test_a_name_that_is_confirmed_or_respelt_keeps_its_evidence_and_title(tmp_path, capsys, name, is_kept):
+    read = Evidence("caption", Span(1, 4), "Ann Lee, Pilot")
+    publish(tmp_path, [with_person(MON[0], "Ann Lee", title="Pilot", evidence=(read,))])
+    castlist(capsys, "correct", tmp_path, "mon", "--at", 2, "--speaker", name)
+    person = load(tmp_path)["mon"].people[0]
+    assert (person.name, person.title == "Pilot", len(person.evidence) == 2) == (name, is_kept, is_kept)
+
+
+@pytest.mark.parametrize("name", ["Nan", "Na", "Null"])
+def test_names_that_look_like_empty_cells(out, correct, name):
+    correct("mon", "--at", 12, "--speaker", name)
+    correct()
+    assert speakers(out, "mon")[1] == name
+
+
+@pytest.mark.parametrize("pointer", ["1:39", "98.612", "10:01:38:15", "person-2"])
+def test_every_form_that_we_print_points_at_its_turn(tmp_path, capsys, pointer):
+    turns = [(90, 98.6124, "Ann Lee"), (98.6124, 105, "?1"), (105, 110, "Ann Lee")]
+    publish(
+        tmp_path, [result("mon", turns, recording=Recording("mon.mxf", "f", timecode="10:00:00:00", frame_rate=25))]
+    )
+    printed = castlist(capsys, "correct", tmp_path, "mon", "--at", pointer, "--speaker", "Bob Ray", "--scope", "part")
+    assert "the turn of person-2 at 1:39" in printed
+    assert speakers(tmp_path, "mon") == ["Ann Lee", "Bob Ray", "Ann Lee"]
+    assert "1:39" in castlist(capsys, "search", tmp_path, "Bob Ray")
+
+
+def test_someone_unnamed_is_named_by_their_id(out, correct):
+    correct("mon", "--was", "person-2", "--name", "Bob Ray")
+    assert speakers(out, "mon") == faces(out, "mon") == ["Ann Lee", "Bob Ray"] * 2
+    assert "has no timecode" in correct("mon", "--at", "10:00:01:00", "--speaker", "Di Fox", status=2)
+
+
+def test_times_for_people_and_for_editing_desks():
+    assert [clock_within(98.62, end) for end in (105, 98.9, 98.7)] == ["1:39", "1:38.7", "1:38.62"]
+    rate = 30000 / 1001
+    for seconds in (0, 59.9, 61, 1234.5):
+        timecode = timecode_at("23:59:00;02", rate, seconds)
+        assert seconds_at("23:59:00;02", rate, timecode) == pytest.approx(seconds, abs=0.5 / rate)
+
+
+def test_a_turn_that_was_confirmed_keeps_its_name_when_another_gets_a_new_one(tmp_path, capsys):
+    add(tmp_path, MIXED)
+    castlist(capsys, "correct", tmp_path, "mixed", "--at", 5, "--speaker", "Ann Lee", "--scope", "part")
+    castlist(capsys, "correct", tmp_path, "mixed", "--at", 15, "--speaker", "Bob Ray")
+    assert speakers(tmp_path, "mixed") == ["Ann Lee", "Bob Ray"] * 2

@@ -4,6 +4,9 @@ import csv
 import re
 import shutil
 from dataclasses import replace
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 from typer.testing import CliRunner
@@ -172,6 +175,7 @@ def test_the_saved_file_corrects_the_results_and_is_then_no_longer_pending(visit
     page.get_by_label("Name for Unnamed person 4").fill(HOSTILE[2])
     page.get_by_role("button", name="Right").click()
     path = saved_corrections(page, tmp_path)
+    assert CliRunner().invoke(app, ["correct", str(out), "news", "--at", "1", "--role", "reporter"]).exit_code == 0
     page.reload()
     expect(page.locator("#pending")).to_contain_text("3 corrections saved")
     assert CliRunner().invoke(app, ["correct", str(out), "--from", str(path)]).exit_code == 0
@@ -229,3 +233,50 @@ def test_what_is_missing_is_said_in_words(visit, tmp_path):
     expect(visit(tmp_path, "video=other").get_by_role("alert")).to_contain_text("could not be loaded")
     expect(visit(tmp_path, f"video=../{tmp_path.name}/silence").get_by_role("alert")).to_contain_text("not in this")
     expect(visit(tmp_path, "name=nobody").get_by_role("alert")).to_contain_text("Nobody of that name")
+
+
+def test_a_time_that_is_shown_lies_in_its_turn(visit, tmp_path):
+    result = builders.result("talk", [(0, 98.62, "Ann Lee"), (98.62, 105.3, "Bob Ray"), (105.3, 105.9, "Ann Lee")])
+    result = replace(result, turns=tuple(replace(turn, text="Well.") for turn in result.turns))
+    page = visit(publish(tmp_path, result), "video=talk")
+    page.get_by_role("tab", name="Transcript").click()
+    expect(page.locator(".transcript .muted")).to_have_text(["0:00", "1:39", "1:45.3"])
+    page.locator(".transcript button").nth(1).click()
+    expect(page.locator(".readout")).to_contain_text("1:38.6 /")
+    page.keyboard.press("Space")
+    expect(page.get_by_label("Pause", exact=True)).to_be_visible()
+
+
+def test_the_search_goes_by_role_and_video_too(visit, out):
+    page = visit(out, "q=late")
+    expect(page.locator(".names strong")).to_have_text(["ZOE LEE"])
+    page.locator("#search").fill("bob ray")
+    expect(page.locator(".videos strong")).to_have_text(["news"])
+    page.locator("#search").fill("other news")
+    expect(page.locator(".checks strong").first).to_be_visible()
+
+
+def test_on_a_phone_the_player_comes_into_view_and_the_bar_covers_nothing(visit, out):
+    page = visit(out, "video=news")
+    page.set_viewport_size({"width": 380, "height": 600})
+    page.locator(".evidence").last.click()
+    expect(page.locator(".screen")).to_be_in_viewport()
+    page = visit(out, "list=checks")
+    page.locator(".checks input").last.fill("Ann Poe")
+    page.evaluate("scrollTo(0, document.documentElement.scrollHeight)")
+    row = page.locator(".checks > li").last.bounding_box()
+    assert row["y"] + row["height"] <= page.locator("#pending").bounding_box()["y"]
+
+
+def test_names_follow_the_picture_where_the_server_cannot_seek(browser, out):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=out.parent)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            page = browser.new_page()
+            page.goto(f"http://127.0.0.1:{server.server_port}/out/index.html#video=news&t=5")
+            skip_without_h264(page)
+            expect(page.get_by_text("sends no byte ranges")).to_be_visible()
+            expect(page.locator(".box:visible")).to_have_text("Zoé Lee")
+            page.close()
+        finally:
+            server.shutdown()
