@@ -15,7 +15,7 @@ MIN_IN_SHOT_S = 0.3
 # Further decimals would be noise, and could differ between processors.
 DECIMALS = 4
 
-Part = SpeakerTurn | SeenFace
+TurnOrFace = SpeakerTurn | SeenFace
 
 
 def likeliest_role(probabilities: NDArray[np.floating]) -> tuple[Role, dict[Role, float]]:
@@ -24,7 +24,9 @@ def likeliest_role(probabilities: NDArray[np.floating]) -> tuple[Role, dict[Role
     return ROLES[int(probabilities.argmax())], rounded
 
 
-def person_of(id: str, name: str | None, parts: Sequence[Part], title: str, evidence: Iterable[Evidence]) -> Person:
+def person_of(
+    id: str, name: str | None, parts: Sequence[TurnOrFace], title: str, evidence: Iterable[Evidence]
+) -> Person:
     spoken = [part for part in parts if isinstance(part, SpeakerTurn)]
     role, role_probabilities = likeliest_role(_mean_roles(spoken))
     return Person(
@@ -61,7 +63,7 @@ def appearances_of(
             yield Appearance(shot.number, person, person in seen, person in heard, confidence)
 
 
-def _present(shot: Span, parts: Sequence[Part]) -> dict[str, float]:
+def _present(shot: Span, parts: Sequence[TurnOrFace]) -> dict[str, float]:
     """The best confidence of each person who has more than a sliver in the shot."""
     present: dict[str, float] = {}
     for part in parts:

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...records import Person, Result, SeenFace, Span, SpeakerTurn, name_key
 from ...records.geometry import SpanIndex, covered_s, merged
 from ...records.names.name_list import NameList
-from ...records.people import Part
+from ...records.people import TurnOrFace
 from ...records.timecodes import timecode_at
 from ..name_list import read_name_list
 from ..text import csv_rows
@@ -47,7 +47,7 @@ def _name_list(path: Path) -> NameList:
 
 
 def _rows(result: Result, name_list: NameList) -> Iterator[tuple[str | float | bool | None, ...]]:
-    by_person: dict[str, list[Part]] = defaultdict(list)
+    by_person: dict[str, list[TurnOrFace]] = defaultdict(list)
     for part in (*result.turns, *result.faces):
         by_person[part.person].append(part)
     recording = result.recording

@@ -8,7 +8,7 @@ from itertools import count
 from ...records import ROLES, Appearance, Candidate, Evidence, Result, Role, SeenFace, Span, SpeakerTurn, name_key
 from ...records.geometry import SpanIndex
 from ...records.names.comparison import is_full
-from ...records.people import Part, appearances_of, person_of
+from ...records.people import TurnOrFace, appearances_of, person_of
 from .wording import better_spelling, is_respelling, names_in, respelt
 
 # Two faces that share the screen for less may be one face, on both sides of a dissolve.
@@ -33,7 +33,7 @@ class Draft:
 
     def __init__(self, own: Result) -> None:
         self.own = own
-        self.parts: list[Part] = [*own.turns, *own.faces]
+        self.parts: list[TurnOrFace] = [*own.turns, *own.faces]
         self.people = {p.id: Identity(p.name, p.title, list(p.evidence)) for p in own.people}
         self.pins: dict[int, str | None] = {}
         """The parts that a user pointed at, with the names that they gave."""
@@ -107,7 +107,7 @@ class Draft:
     def rebuilt(self) -> Result:
         turns = tuple(part for part in self.parts if isinstance(part, SpeakerTurn))
         faces = tuple(part for part in self.parts if isinstance(part, SeenFace))
-        by_person: dict[str, list[Part]] = defaultdict(list)
+        by_person: dict[str, list[TurnOrFace]] = defaultdict(list)
         for part in sorted(self.parts, key=lambda part: part.span.start):
             by_person[part.person].append(part)
         people = []

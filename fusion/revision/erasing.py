@@ -9,7 +9,7 @@ from ...records import Result, SeenFace, Span, name_key
 from ...records.files import key_of
 from ...records.geometry import SpanIndex
 from ...records.names.affixes import HONORIFICS
-from ...records.people import Part
+from ...records.people import TurnOrFace
 from .draft import Draft
 from .wording import Edit, Editor, KeyedText, names_in, reworded
 
@@ -54,7 +54,7 @@ class Erasure:
         positions, turns = self.positions_in([*result.turns, *result.faces]), len(result.turns)
         return [i for i in positions if i < turns], [i - turns for i in positions if i >= turns]
 
-    def positions_in(self, parts: Iterable[Part]) -> list[int]:
+    def positions_in(self, parts: Iterable[TurnOrFace]) -> list[int]:
         ours = sorted(self.parts)
         index = SpanIndex([presence.span for presence in ours])
 
@@ -188,7 +188,7 @@ def _texts(result: Result) -> Iterator[str]:
     yield from (evidence.text for person in result.people for evidence in person.evidence)
 
 
-def _presence(part: Part) -> Presence:
+def _presence(part: TurnOrFace) -> Presence:
     if isinstance(part, SeenFace):
         return Presence(part.span, True, part.box.centre[0] if part.box else 0.5)
     return Presence(part.span)

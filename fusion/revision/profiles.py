@@ -9,7 +9,7 @@ import numpy as np
 
 from ...records import Calibration, Embeddings, Floats, Person, Result
 from ...records.geometry import SpanIndex
-from ...records.people import Part
+from ...records.people import TurnOrFace
 from ...records.speech import turns_of_words
 from .biometrics import Biometrics
 
@@ -110,7 +110,7 @@ def _with_reason(profile: Profile, person: Person) -> Profile:
     return replace(profile, confidence=person.confidence, reason=reason, reason_s=best.span.start)
 
 
-def _embeddings(parts: Sequence[Part], embeddings: Embeddings | None, min_s: float) -> dict[str, Embedding]:
+def _embeddings(parts: Sequence[TurnOrFace], embeddings: Embeddings | None, min_s: float) -> dict[str, Embedding]:
     """From the parts that are surely the person's, where there are any."""
     if embeddings is None:
         return {}
