@@ -15,6 +15,7 @@ from ..models.store.selection import select_models
 from ..models.toolkit import Toolkit
 from ..records.files import AnyPath
 from .fuse_video import VideoFuser
+from .ocr.scripts.choice import script_reader
 from .options import Options, options_for, remember
 from .plan import Task, find_videos, plan
 from .progress import Progress
@@ -76,11 +77,8 @@ class _Runner:
         )
 
     def _models(self, toolkit: Toolkit) -> dict[str, str]:
-        if self._options.ocr != "tesseract":
-            return toolkit.identities
-        from ..models.ocr.tesseract import TesseractReader
-
-        return toolkit.identities | {"text reading": TesseractReader(self._options.language or "").name}
+        reader = script_reader(self._options.ocr, self._options.language, notify=True)
+        return toolkit.identities | ({"text reading": reader.name} if reader else {})
 
     def _work(self, tasks: list[Task], toolkit: Toolkit, devices: list[Device]) -> None:
         originals: dict[Path, Task] = {}

@@ -42,7 +42,8 @@ def stage_keys(models: Mapping[str, str], options: Options) -> dict[str, str]:
 
     add("shots")
     add("faces", keys["shots"], models["face detection"], models["face embedding"], models["lips"])
-    add("text", keys["shots"], models["text"], models.get("text reading"))
+    second_reading = models.get("text reading")
+    add("text", keys["shots"], models["text"], second_reading and (second_reading, options.ocr))
     add("stills", keys["text"])
     add("voices", options.audio_track, models["voice activity"], models["voice embedding"])
     add("words", keys["voices"], options.language, options.transcript, models["transcript"])

@@ -1,5 +1,10 @@
 """Tesseract as the line reader, for the scripts that PP-OCR lacks."""
 
+import csv
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import cv2
 import numpy as np
 import pytesseract
@@ -8,9 +13,11 @@ from ...records import ModelError
 from ...records.pictures import Image
 from .ppocr import Reading
 
-_LINE_HEIGHT_PX = 48
-"""Gives capitals of about 30 pixels, which Tesseract reads best."""
-_MARGIN_PX = 12
+_HEIGHTS_PX = (26, 34, 46)
+"""Of the letters, for each reading. Tesseract errs differently at each size."""
+_MARGIN_PX = 8
+_MAX_WIDTH_PX = 2000
+"""A rule or a scratch, enlarged to the height of letters, is wider than Tesseract takes."""
 _ONE_LINE = "--psm 7"
 _RAW_LINE = "--psm 13"
 """Skips the layout analysis, which often finds no line in a few words of a joined script."""
@@ -44,36 +51,45 @@ class TesseractReader:
         self.language = "+".join(wanted)
         self.name = f"tesseract {pytesseract.get_tesseract_version()} {self.language}"
 
-    def read(self, line: Image) -> Reading:
-        picture = _dark_on_light(line)
-        reading = self._read(picture, _ONE_LINE)
-        return reading if reading.text else self._read(picture, _RAW_LINE)
+    def read_all(self, prints: Sequence[Image]) -> list[list[Reading]]:
+        """Several readings of each line, which is black on white and cropped to its letters.
 
-    def _read(self, picture: Image, mode: str) -> Reading:
-        try:
-            table = pytesseract.image_to_data(picture, self.language, mode, output_type=pytesseract.Output.DICT)
-        except pytesseract.TesseractError as error:
-            raise ModelError(f"Tesseract failed: {error.message}. Check its data for {self.language}.") from error
-        cells = zip(table.get("text", ()), table.get("conf", ()), strict=True)
-        words = [(word, max(float(score), 0) / 100) for text, score in cells if (word := _plain(str(text)))]
-        for end in (0, -1):  # Tesseract sees a dot or a bar in the margin
-            if words and len(words[end][0]) == 1 and not words[end][0].isalpha():
-                del words[end]
-        scores = [score for word, score in words for _ in range(len(word) + 1)]
-        return Reading(" ".join(word for word, _ in words), tuple(scores[:-1]))
+        Starting Tesseract costs as much as many lines, so they go to it together, as the pages of one file.
+        """
+        pages = [_page(line, height_px) for line in prints for height_px in _HEIGHTS_PX]
+        readings = self._read(pages, _ONE_LINE)
+        unread = [number for number, reading in enumerate(readings) if not reading.text]
+        for number, reading in zip(unread, self._read([pages[number] for number in unread], _RAW_LINE), strict=True):
+            readings[number] = reading
+        return [readings[first : first + len(_HEIGHTS_PX)] for first in range(0, len(pages), len(_HEIGHTS_PX))]
+
+    def _read(self, pages: list[Image], mode: str) -> list[Reading]:
+        if not pages:
+            return []
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "lines.tiff")
+            path.write_bytes(cv2.imencodemulti(".tiff", pages)[1].tobytes())
+            try:
+                table = pytesseract.image_to_data(str(path), self.language, mode)
+            except pytesseract.TesseractError as error:
+                raise ModelError(f"Tesseract failed: {error.message}. Check its data for {self.language}.") from error
+        words: list[list[tuple[str, float]]] = [[] for _ in pages]
+        for row in csv.DictReader(str(table).split("\n"), delimiter="\t", quoting=csv.QUOTE_NONE):
+            if word := (row["text"] or "").strip().strip(_DIRECTION_MARKS):
+                # A word's confidence is about that of its worst letter, and a right word often gets only 60.
+                words[int(row["page_num"]) - 1].append((word, (max(float(row["conf"]), 0) / 100) ** 0.5))
+        return [_reading(page) for page in words]
 
 
-def _plain(word: str) -> str:
-    return word.strip().strip(_DIRECTION_MARKS)
+def _reading(words: list[tuple[str, float]]) -> Reading:
+    for end in (0, -1):  # Tesseract sees a dot or a bar in the margin
+        if words and len(words[end][0]) == 1 and not words[end][0].isalpha():
+            del words[end]
+    scores = [score for word, score in words for _ in range(len(word) + 1)]
+    return Reading(" ".join(word for word, _ in words), tuple(scores[:-1]))
 
 
-def _dark_on_light(line: Image) -> Image:
-    """The line as Tesseract expects print: black on white, with a margin."""
-    scale = _LINE_HEIGHT_PX / line.shape[0]
-    grey = cv2.resize(cv2.cvtColor(line, cv2.COLOR_BGR2GRAY), None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
-    grey = np.asarray(grey, np.uint8)
-    if np.median(grey) < grey.mean():  # the ground fills most of a line, so it holds the median
-        grey = 255 - grey
-    ink, ground = np.percentile(grey, (2, 50))
-    stretched = np.clip((grey - ink) / max(0.9 * (ground - ink), 1), 0, 1) * 255
-    return np.pad(stretched.astype(np.uint8), _MARGIN_PX, constant_values=255)
+def _page(line: Image, height_px: int) -> Image:
+    size = int(np.clip(line.shape[1] * height_px / line.shape[0], 1, _MAX_WIDTH_PX)), height_px
+    scaled = np.asarray(cv2.resize(line, size, interpolation=cv2.INTER_AREA), np.uint8)
+    return np.pad(scaled, _MARGIN_PX, constant_values=255)

@@ -9,6 +9,7 @@ from functools import cache
 from scipy.special import expit
 
 from ...models.ocr.caption_model import CaptionModel, LineSense
+from ...models.ocr.script_model import CHINESE, ScriptModel, is_caseless
 from ...records import Caption, FaceTrack, Shot, Span, name_key
 from ...records.captions import TextLine
 from ...records.geometry import SpanIndex
@@ -39,7 +40,7 @@ def find_captions(
     model: CaptionModel,
 ) -> tuple[Caption, ...]:
     """The captions that introduce a person, in time order."""
-    sense = cache(model.sense)
+    sense = cache(lambda text: (_script_model() if is_caseless(text) else model).sense(text))
     read = [Line(line, sense(line.text)) for line in lines if name_key(line.text)]
     subtitles = find_subtitles(read)
     settings = name_settings(read, subtitles, shots, tracks, duration_s, sense)
@@ -73,7 +74,7 @@ def name_settings(
     line_index, track_index, shot_index = (SpanIndex([x.span for x in xs]) for xs in (known, tracks, shots))
     settings = []
     for line in known:
-        if line.sense.name < _MIN_NAME_SCORE or len(name_key((parts := split_line(line.sense)).name)) < 3:
+        if line.sense.name < _MIN_NAME_SCORE or _is_too_short((parts := split_line(line.sense)).name):
             continue
         others = shown_with(line, known, line_index)
         title = find_title(line, parts, others, sense)
@@ -87,6 +88,13 @@ def name_settings(
 
 def caption_odds(setting: Setting) -> float:
     return min(_log_odds(setting.line.sense.name), MAX_WORDS_ODDS) + sum(reasons(setting).values())
+
+
+_script_model = cache(ScriptModel.load)
+
+
+def _is_too_short(name: str) -> bool:
+    return len(name_key(name)) < (2 if CHINESE.match(name) else 3)
 
 
 def _share_among_rivals(setting: Setting, odds: dict[Line, float]) -> float:

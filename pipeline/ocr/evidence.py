@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...models.ocr.caption_model import LineSense
+from ...models.ocr.script_model import CHINESE, is_caseless
 from ...records import Box
 from .layout import NEAR, Line, Side, column, neighbours
 from .name_parts import NameParts, is_craft, is_credit, leads_in
@@ -77,6 +78,7 @@ def reasons(setting: Setting) -> dict[str, float]:
         "overwritten": -9.0 * _is_overwritten(setting),
         "address": -9.0 * bool(_NOT_IN_NAMES.search(setting.parts.written.split("(")[0])),
         "too long": -9.0 * bool(_PHRASE_WITHOUT_SPACES.search(setting.parts.name)),
+        "no capitals": -9.0 * (is_caseless(setting.line.text) and not _is_laid_out_as_caption(setting)),
         "one word": -9.0 * _is_half_a_name(setting),
     }
     return {reason: odds for reason, odds in weighed.items() if odds}
@@ -173,7 +175,15 @@ def _is_overwritten(setting: Setting) -> bool:
 def _is_half_a_name(setting: Setting) -> bool:
     """One word names someone only as a first name by itself, with a title and a face: `Samia`, then `Infirmière`."""
     first_name = setting.faces and setting.title.score > 0.8 and setting.line.sense.name_words.start == 0
-    return " " not in setting.parts.name and not first_name
+    return " " not in setting.parts.name and not first_name and not CHINESE.match(setting.parts.name)
+
+
+def _is_laid_out_as_caption(setting: Setting) -> bool:
+    """Where words say little, a name needs a face, a title that comes or goes with it, and a caption's length."""
+    line, title = setting.line, setting.title
+    is_titled = title.score > 0.5 and all(map(line.comes_or_goes_with, title.lines))
+    is_brief = line.span.duration <= _LONG_S or line.sense.name > 0.5
+    return bool(setting.faces) and is_titled and is_brief
 
 
 def _is_cut_off(setting: Setting) -> bool:

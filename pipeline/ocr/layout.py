@@ -42,6 +42,9 @@ class Line:
         """Whether the two come and go together."""
         return max(abs(self.span.start - other.span.start), abs(self.span.end - other.span.end)) <= _IN_STEP_S
 
+    def comes_or_goes_with(self, other: "Line") -> bool:
+        return min(abs(self.span.start - other.span.start), abs(self.span.end - other.span.end)) <= _IN_STEP_S
+
     def same_size_as(self, other: "Line") -> bool:
         return 0.8 < self.box.height / other.box.height < 1.25
 

@@ -72,7 +72,7 @@ def _given_name_first(words: tuple[str, ...]) -> tuple[str, ...]:
 
 def _letters_only(word: str) -> str:
     """Undoes the slips that a name makes plain: a digit, a small l among capitals, a capital at its end."""
-    word = re.sub(r"^[^\w\"“'(]+|[^\w.\"”')]+$", "", word)
+    word = re.sub(r"^[^\w\"“'(]+|[^\w.\"”')\u0900-\u0963]+$", "", word)  # a Devanagari vowel sign is no \w
     word = re.sub(r"(?<=[a-zà-ÿ]{3})[A-Z]$", "", word)  # the edge of a banner
     if len(word) > 4 and word.endswith(".") and word.count(".") == 1:
         word = word[:-1]

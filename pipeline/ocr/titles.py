@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 
 from ...models.ocr.caption_model import LineSense
+from ...models.ocr.script_model import is_caseless
 from ...records.names.affixes import HONORIFICS
 from ...records.names.keys import name_key
 from .layout import Line, Side, column
@@ -17,6 +18,8 @@ _PLACE_WEIGHT = 0.6
 """A place goes with reporters and elected members, but also with other places."""
 _SIDE_BONUS: dict[Side, float] = {"below": 0.5, "right": 0.1, "above": 0.0}
 """Nineteen captions in twenty have the name first."""
+_CASELESS_SIDE_BONUS: dict[Side, float] = {"left": 0.1}
+"""Arabic and Hebrew run leftwards, and Chinese puts the title first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +34,8 @@ class Title:
 
 
 def find_title(name: Line, parts: NameParts, others: list[Line], sense: Callable[[str], LineSense]) -> Title:
-    options = [(_title_lines(name, others, side), bonus) for side, bonus in _SIDE_BONUS.items()]
+    sides = _SIDE_BONUS | (_CASELESS_SIDE_BONUS if is_caseless(name.text) else {})
+    options = [(_title_lines(name, others, side), bonus) for side, bonus in sides.items()]
     lines, _ = max(options, key=lambda option: _best_score(option[0]) + option[1] if option[0] else 0)
     before, after = (_score(sense(text)) for text in (parts.before, parts.after))
     marked = len(parts.written.split()) > len(parts.name.split())

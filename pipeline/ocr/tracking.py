@@ -10,6 +10,7 @@ from ...records.captions import TextLine
 from ..decoding.frames import Frame
 from .detection import find_whole_lines, pixels_of
 from .edges import EdgeWatch, Strokes
+from .scripts.reading import FRAMES, Crop, SecondReading, crop_line
 from .still_lines import MAX_GAP_S, Sighting, join_sightings
 
 SAMPLE_S = 0.2
@@ -48,6 +49,8 @@ class _Followed:
     floats: bool = False
     read_at: float = 0.0
     readings: list[Reading] = field(default_factory=list)
+    crops: list[Crop] = field(default_factory=list)
+    """For a second reading."""
 
     def wants_reading(self, time: float) -> bool:
         """A line is read once it has lasted, and then, if it could hold a name, until readings agree and are sure."""
@@ -64,8 +67,8 @@ class _Followed:
 class TextFollower:
     """A picture extractor that gives every line of text which stood still, in time order."""
 
-    def __init__(self, detector: Detector, reader: Reader) -> None:
-        self._detector, self._reader = detector, reader
+    def __init__(self, detector: Detector, reader: Reader, second: SecondReading | None = None) -> None:
+        self._detector, self._reader, self._second = detector, reader, second
         self._watch = EdgeWatch((0, 0))
         self._last: Frame | None = None
         self._resting = False  # for one sample after the detector ran, which halves its work on busy pictures
@@ -94,6 +97,8 @@ class TextFollower:
                 self._watch.forget(line.strokes.window)
             elif line.wants_reading(frame.time):
                 self._read(line, frame)
+            elif line.readings:
+                self._keep_crop(line, frame)
 
     def finish(self, end_s: float) -> tuple[TextLine, ...]:
         if self._last and len(self._watch.history) < 3:
@@ -103,7 +108,7 @@ class TextFollower:
             if self._last and not line.readings:
                 self._read(line, self._last)
         self._close(self._followed, end_s)
-        return join_sightings(self._sightings)
+        return join_sightings(self._second.finish() if self._second else self._sightings)
 
     def _keep_up_with(self, line: _Followed) -> bool:
         """Whether the line is still there."""
@@ -165,10 +170,17 @@ class TextFollower:
             self._reader.read(picture[pixels_of(line.box, picture.shape, *_MARGINS[len(line.readings)])])
         )
         line.read_at = frame.time
+        self._keep_crop(line, frame)
+
+    def _keep_crop(self, line: _Followed, frame: Frame) -> None:
+        if self._second and len(line.crops) < (1 if line.floats else FRAMES):
+            line.crops.append(crop_line(frame.image(), line.box))
 
     def _close(self, lines: list[_Followed], end: float) -> None:
         for line in (line for line in lines if line.readings):
             followed_s = max(end, self._last.time if self._last else end) - line.found_at
             span = Span(line.start, max(line.start, end))
             self._sightings.append(Sighting(span, line.box, tuple(line.readings), followed_s))
+            if self._second:
+                self._second.add(self._sightings[-1], line.crops)
         self._followed = [line for line in self._followed if not any(line is closed for closed in lines)]

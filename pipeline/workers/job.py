@@ -18,6 +18,8 @@ from ..decoding.pictures import decode_pictures
 from ..decoding.sound import decoded_sound
 from ..faces.tracking import FaceFollower
 from ..ocr import TextFollower
+from ..ocr.scripts.choice import script_reader
+from ..ocr.scripts.reading import SecondReading
 from ..options import Options
 from ..shots.cameras import SceneWatcher
 from ..shots.detection import ShotFinder
@@ -153,9 +155,6 @@ class _Observer:
         return FaceFollower(self.toolkit.face_detector, self.toolkit.face_embedder, self.toolkit.lip_reader)
 
     def _text_follower(self) -> TextFollower:
-        detector, reader = self.toolkit.text_models
-        if self.options.ocr == "tesseract":
-            from ...models.ocr.tesseract import TesseractReader
-
-            reader = TesseractReader(self.options.language or "")
-        return TextFollower(detector, reader)
+        reader = script_reader(self.options.ocr, self.options.language)
+        second = SecondReading(reader, overrules=self.options.ocr == "tesseract") if reader else None
+        return TextFollower(*self.toolkit.text_models, second)

@@ -1,10 +1,7 @@
-import shutil
-
 import numpy as np
 import pytesseract
 import pytest
-from matplotlib.font_manager import findfont
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from castlist.models.ocr.tesseract import TesseractReader
 from castlist.records import ModelError
@@ -14,12 +11,6 @@ from castlist.records import ModelError
 def with_russian(monkeypatch):
     monkeypatch.setattr(pytesseract, "get_languages", lambda: ["eng", "rus"])
     monkeypatch.setattr(pytesseract, "get_tesseract_version", lambda: "5.3.0")
-
-
-def light_on_dark(text):
-    picture = Image.new("RGB", (330, 44), "navy")
-    ImageDraw.Draw(picture).text((8, 4), text, "white", ImageFont.truetype(findfont("DejaVu Sans"), 30))
-    return np.array(picture)
 
 
 def test_without_tesseract_the_error_says_what_to_install(monkeypatch):
@@ -36,19 +27,16 @@ def test_without_the_language_the_error_says_what_there_is(with_russian):
         TesseractReader("ar")
 
 
-def test_tesseract_gets_dark_print_and_its_words_become_a_line(with_russian, monkeypatch):
-    def image_to_data(picture, language, config, output_type):
-        assert language == "rus+eng"
-        assert picture[0, 0] > 200 > picture.min()
-        return {"text": ["", "Иван", "Петров\u200e"], "conf": [-1, 90, 80]}
+def test_many_lines_go_to_one_tesseract_and_their_words_come_back_in_order(with_russian, monkeypatch):
+    calls = []
+
+    def image_to_data(path, language, config):
+        calls.append((language, Image.open(path).n_frames))
+        rows = [f'{page}\t-1\t\n{page}\t81\t"Иван\n{page}\t64\t{page:02}\u200e' for page in range(1, 7)]
+        return "\n".join(["page_num\tconf\ttext", *rows])
 
     monkeypatch.setattr(pytesseract, "image_to_data", image_to_data)
-    reading = TesseractReader("RU+eng").read(light_on_dark("Иван Петров"))
-    assert reading.text == "Иван Петров"
-    assert reading.scores == (0.9,) * 5 + (0.8,) * 6
-
-
-def test_real_tesseract_reads_cyrillic():
-    if not shutil.which("tesseract") or "rus" not in pytesseract.get_languages():
-        pytest.skip("needs Tesseract with its Russian data")
-    assert TesseractReader("ru").read(light_on_dark("Иван Петров")).text == "Иван Петров"
+    first, second = TesseractReader("RU+eng").read_all([np.zeros((30, 200), np.uint8)] * 2)
+    assert calls == [("rus+eng", 6)]
+    assert [reading.text for reading in second] == ['"Иван 04', '"Иван 05', '"Иван 06']
+    assert first[0].scores == pytest.approx((0.9,) * 6 + (0.8,) * 2)

@@ -1,0 +1,1 @@
+"""Reading the scripts that PP-OCR lacks."""

@@ -1,0 +1,31 @@
+"""Chooses, from the language, whether Tesseract reads the text on screen."""
+
+import logging
+from typing import TYPE_CHECKING
+
+from ....records import ModelError
+from ...choices import Ocr
+
+if TYPE_CHECKING:
+    from ....models.ocr.tesseract import TesseractReader
+
+log = logging.getLogger(__name__)
+
+_UNREAD_LANGUAGES = frozenset(("ar", "fa", "ur", "he", "hi", "be", "bg", "kk", "mk", "ru", "sr", "uk"))
+"""PP-OCR lacks their letters, and castlist knows enough of their words to tell a name from a headline."""
+
+
+def script_reader(ocr: Ocr, language: str | None, *, notify: bool = False) -> "TesseractReader | None":
+    """That Tesseract or its data is missing is an error only if it was asked for."""
+    if not language or (ocr != "tesseract" and language not in _UNREAD_LANGUAGES):
+        return None
+    from ....models.ocr.tesseract import TesseractReader
+
+    try:
+        return TesseractReader(language)
+    except ModelError as error:
+        if ocr == "tesseract":
+            raise
+        if notify:
+            log.warning("Captions in this language's script will not be read. %s", error)
+        return None
