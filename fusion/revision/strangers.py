@@ -36,7 +36,7 @@ CURVES = {
     "SFace": StrangerCurve(1.05, 0.135, slope=48, half_s=0.2),
     "dlib ResNet": StrangerCurve(0.38, 0.31, slope=45, half_s=0.2),
 }
-"""By the model's name. `benchmarks/strangers.py` shows what they let through.
+"""By the model's name. `benchmarks/naming/strangers.py` shows what they let through.
 
 The voices' distances are 0.02 and 0.045 under those that fit its clean voices: a run's clusters can hold several
 people, or music, and so lie closer to everyone.

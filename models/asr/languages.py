@@ -21,7 +21,7 @@ Guess = Mapping[str, float]
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class LanguageChoice:
     language: str
     rival: str | None = None
     is_rival_usual: bool = False
@@ -46,11 +46,11 @@ class Languages:
         for language, probability in guess.items():
             self._likely_s[language] += probability * duration_s
 
-    def choice(self, guess: Guess, duration_s: float) -> Choice:
+    def choice(self, guess: Guess, duration_s: float) -> LanguageChoice:
         commonest = max(self._likely_s, key=self._likely_s.__getitem__)
         usual = self._given or commonest
         own = max(guess, key=guess.__getitem__)
         if own not in (commonest, usual) and guess[own] >= MIN_OTHER_PROBABILITY and duration_s >= MIN_OTHER_S:
-            return Choice(own, usual, is_rival_usual=True)
+            return LanguageChoice(own, usual, is_rival_usual=True)
         rival = max(guess.keys() - {usual}, key=guess.__getitem__)
-        return Choice(usual, rival if guess[rival] >= MIN_RIVAL_PROBABILITY and not self._given else None)
+        return LanguageChoice(usual, rival if guess[rival] >= MIN_RIVAL_PROBABILITY and not self._given else None)

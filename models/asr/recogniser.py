@@ -23,7 +23,7 @@ from ..store.conversion import conversion
 from ..store.model_store import ModelStore
 from ..store.registry import Model
 from ..voice.spectra import SAMPLE_RATE
-from .languages import Choice, Languages
+from .languages import LanguageChoice, Languages
 from .requests import MAX_TOKENS, STEP_S, Decoded, Request, loop_start
 from .spectrogram import log_mel
 from .vocabulary import Vocabulary
@@ -47,7 +47,7 @@ _SPACED_MARKS = ("?", "!", ":", ";", "%", "»", "...")  # French sets these apar
 
 @dataclass(frozen=True, slots=True)
 class Shortcuts:
-    """Work that a model can be spared. It gets only what `benchmarks/word_errors.py` has shown it to bear."""
+    """Work that a model can be spared. It gets only what it bears in `benchmarks/extractors/word_errors.py`."""
 
     shortest_s: float = FULL_WINDOW_S
     """What a short window is padded to. Whisper is trained on full ones."""
@@ -78,14 +78,14 @@ class Recogniser:
         self._vocabulary = Vocabulary(folder / "tokenizer.json")
         self._bands: int = json.loads((folder / "config.json").read_bytes())["num_mel_bins"]
 
-    def transcribe(self, windows: Iterable[Passages], language: str | Choice | None = None) -> Iterator[Heard]:
+    def transcribe(self, windows: Iterable[Passages], language: str | LanguageChoice | None = None) -> Iterator[Heard]:
         """Hear windows of one programme, each of up to `WINDOW_S`.
 
         `language` is that of most of it, if known, or else a choice to make in every window.
         Running out of memory halves the batch, for good.
         """
         remaining, batch = iter(windows), []
-        languages = language if isinstance(language, Choice) else Languages(language)
+        languages = language if isinstance(language, LanguageChoice) else Languages(language)
         while batch := [*batch, *islice(remaining, max(0, self._batch_size - len(batch)))]:
             part = batch[: self._batch_size]
             try:
@@ -100,7 +100,7 @@ class Recogniser:
                 yield from heard
                 batch = batch[len(part) :]
 
-    def _hear(self, batch: list[Passages], languages: Languages | Choice) -> list[Heard]:
+    def _hear(self, batch: list[Passages], languages: Languages | LanguageChoice) -> list[Heard]:
         sounds = [np.concatenate(passages)[: round(WINDOW_S * SAMPLE_RATE)] for passages in batch]
         encoded = self._encode(sounds)
         started = self._engine.start(encoded)
@@ -119,10 +119,10 @@ class Recogniser:
         ]
 
     def _detect(
-        self, started: "Started", batch: list[Passages], languages: Languages | Choice
-    ) -> tuple[list[Choice], list[list[str]]]:
+        self, started: "Started", batch: list[Passages], languages: Languages | LanguageChoice
+    ) -> tuple[list[LanguageChoice], list[list[str]]]:
         """The languages to try for each window, and the likeliest for each of its passages."""
-        if isinstance(languages, Choice):
+        if isinstance(languages, LanguageChoice):
             return [languages] * len(batch), [[]] * len(batch)
         lengths_s = [[len(passage) / SAMPLE_RATE for passage in passages] for passages in batch]
         ends = [[round((LEAD_S + end_s) / STEP_S) for end_s in accumulate(own)] for own in lengths_s]

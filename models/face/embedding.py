@@ -22,7 +22,7 @@ class FaceGeometry:
     min_eye_gap_px: float
     """Below this the face is too small, or too far turned, for its vector to be trusted."""
     calibration: Calibration
-    """For the mean vectors of two tracks; `benchmarks/calibration.py` measures it."""
+    """For the mean vectors of two tracks; `benchmarks/extractors/calibration.py` measures it."""
 
 
 SFACE = FaceGeometry(

@@ -17,7 +17,7 @@ from .sources import ModelFile
 
 
 @dataclass(frozen=True, slots=True)
-class Graph:
+class OnnxGraph:
     file: ModelFile
     inputs: tuple[tuple[int, ...], ...]
     """The shapes of a trial input."""
@@ -85,24 +85,24 @@ _TOLERANCE = 0.01  # of the largest output; sound runtimes agree ten times close
 _UPGRADE = "Try `pip install --upgrade onnxruntime torch torchvision`."
 _PNET, _RNET, _ONET = registry.MTCNN.files
 
-GRAPHS: dict[Model, tuple[Graph, ...]] = {
-    registry.YUNET: (Graph(registry.YUNET.files[0], ((1, 3, 64, 96),), (1, 96, 1), "yunet", 255, bears_half=True),),
+GRAPHS: dict[Model, tuple[OnnxGraph, ...]] = {
+    registry.YUNET: (OnnxGraph(registry.YUNET.files[0], ((1, 3, 64, 96),), (1, 96, 1), "yunet", 255, bears_half=True),),
     registry.MTCNN: (
-        Graph(_PNET, ((1, 3, 25, 32),), (1, 4, 8, 11), "mtcnn"),
-        Graph(_RNET, ((2, 3, 24, 24),), (2, 4), "mtcnn"),
-        Graph(_ONET, ((2, 3, 48, 48),), (2, 4), "mtcnn"),
+        OnnxGraph(_PNET, ((1, 3, 25, 32),), (1, 4, 8, 11), "mtcnn"),
+        OnnxGraph(_RNET, ((2, 3, 24, 24),), (2, 4), "mtcnn"),
+        OnnxGraph(_ONET, ((2, 3, 48, 48),), (2, 4), "mtcnn"),
     ),
-    registry.SFACE: (Graph(registry.SFACE.files[0], ((2, 3, 112, 112),), (2, 128), "sface", 255, bears_half=True),),
-    registry.DLIB: (Graph(registry.DLIB.files[0], ((2, 3, 150, 150),), (2, 128), "dlib", 255, bears_half=True),),
+    registry.SFACE: (OnnxGraph(registry.SFACE.files[0], ((2, 3, 112, 112),), (2, 128), "sface", 255, bears_half=True),),
+    registry.DLIB: (OnnxGraph(registry.DLIB.files[0], ((2, 3, 150, 150),), (2, 128), "dlib", 255, bears_half=True),),
     registry.FACE_MESH: (
-        Graph(registry.FACE_MESH.files[0], ((2, 3, 192, 192),), (2, 1404, 1, 1), "face_mesh", bears_half=True),
+        OnnxGraph(registry.FACE_MESH.files[0], ((2, 3, 192, 192),), (2, 1404, 1, 1), "face_mesh", bears_half=True),
     ),
     registry.PP_OCR: (
-        Graph(registry.TEXT_DETECTOR, ((1, 3, 64, 96),), (1, 1, 64, 96)),
-        Graph(registry.TEXT_READER, ((1, 3, 48, 64),), (1, 8, 18710)),
+        OnnxGraph(registry.TEXT_DETECTOR, ((1, 3, 64, 96),), (1, 1, 64, 96)),
+        OnnxGraph(registry.TEXT_READER, ((1, 3, 48, 64),), (1, 8, 18710)),
     ),
-    registry.PYANNOTE: (Graph(registry.PYANNOTE.files[0], ((2, 1, 16000),), (2, 56, 7), "segmentation"),),
-    registry.SILERO: (Graph(registry.SILERO.files[0], ((4, 576), (1, 1, 128), (1, 1, 128)), (4,)),),
-    registry.CAMPP: (Graph(registry.CAMPP.files[0], ((2, 150, 80),), (2, 192), bears_half=True),),
-    registry.GE2E: (Graph(registry.GE2E.files[0], ((2, 150, 201),), (2, 256), "ge2e"),),
+    registry.PYANNOTE: (OnnxGraph(registry.PYANNOTE.files[0], ((2, 1, 16000),), (2, 56, 7), "segmentation"),),
+    registry.SILERO: (OnnxGraph(registry.SILERO.files[0], ((4, 576), (1, 1, 128), (1, 1, 128)), (4,)),),
+    registry.CAMPP: (OnnxGraph(registry.CAMPP.files[0], ((2, 150, 80),), (2, 192), bears_half=True),),
+    registry.GE2E: (OnnxGraph(registry.GE2E.files[0], ((2, 150, 201),), (2, 256), "ge2e"),),
 }

@@ -19,9 +19,9 @@ class VoiceAcoustics:
 
     features: Callable[[Floats], Floats]
     curve: VoiceCurve
-    """For mean vectors of one recording; `benchmarks/diarization.py` measures how well it does."""
+    """For mean vectors of one recording; `benchmarks/extractors/diarization.py` measures how well it does."""
     calibration: Calibration
-    """For mean vectors of two recordings; `benchmarks/calibration.py` measures it."""
+    """For mean vectors of two recordings; `benchmarks/extractors/calibration.py` measures it."""
     linked_cosine: float
     """Between neighbouring windows of one turn, in the ordinary broadcasts for which `curve` holds."""
     link_reach_s: float

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from ...models.asr import Heard, Recogniser
-from ...models.asr.languages import Choice
+from ...models.asr.languages import LanguageChoice
 from ...records import Turn, Word
 from ..decoding.sound import Sound
 from ..speakers.vad import Speech
@@ -50,7 +50,7 @@ def transcribe(
         return [window for _, own in groupby(pieces, voice_of) for window in pack(list(own))]
 
     def hear(
-        windows: list[Window], language: str | Choice | None
+        windows: list[Window], language: str | LanguageChoice | None
     ) -> Iterator[tuple[Window, Heard, dict[Piece, list[Word]]]]:
         """A second hearing also reports, or a long one would pass for a hang."""
         sounds = (window_sound(window, sound) for window in windows)
@@ -62,16 +62,16 @@ def transcribe(
                 if all(word.probability < MIN_PROBABILITY for piece in passage for word in found[piece]):
                     found |= {piece: [] for piece in passage}
             yield window, heard, found
-            done(1.0 if isinstance(language, Choice) else (number + 1) / len(windows))
+            done(1.0 if isinstance(language, LanguageChoice) else (number + 1) / len(windows))
 
     # Voice by voice: at a change of voice Whisper often skips to the next, or gives up on the window.
     windows = pack(sorted(pieces, key=voice_of))
-    strays: dict[Choice, list[Piece]] = defaultdict(list)
+    strays: dict[LanguageChoice, list[Piece]] = defaultdict(list)
     for window, heard, found in hear(windows, language):
         words |= found
         languages |= dict.fromkeys(window, heard.language)
         for position, code in heard.strays.items():
-            strays[Choice(code, heard.language, is_rival_usual=True)] += passages_of(window)[position]
+            strays[LanguageChoice(code, heard.language, is_rival_usual=True)] += passages_of(window)[position]
     for choice, own in strays.items():
         for window, heard, found in hear(apart(own), choice):
             if heard.language == choice.language:
@@ -81,7 +81,7 @@ def transcribe(
     skipped = [passage for passage in passages if _was_skipped(passage, words)] if len(passages) > 1 else []
     for code in dict.fromkeys(languages[passage[0]] for passage in skipped):
         alike = [piece for passage in reversed(skipped) if languages[passage[0]] == code for piece in passage]
-        for window, _, found in hear(apart(alike), Choice(code)):
+        for window, _, found in hear(apart(alike), LanguageChoice(code)):
             for passage in passages_of(window):
                 if sum(len(found[piece]) - len(words[piece]) for piece in passage) > 0:
                     words |= {piece: found[piece] for piece in passage}

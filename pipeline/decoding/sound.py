@@ -49,7 +49,7 @@ class Sound:
         self._length = max(self._length, position + len(samples))
 
 
-class _Track:
+class _SoundTrack:
     """Resamples one stream into a `Sound`, and starts afresh after a hole or a change of format."""
 
     def __init__(self, sound: Sound, gain: float) -> None:
@@ -97,7 +97,7 @@ def decoded_sound(media: Media, scratch: Path | None = None) -> Iterator[Sound]:
     """The file's sound, held in a nameless file under `scratch` while the block lasts."""
     with tempfile.TemporaryFile(dir=scratch) as file:
         sound = Sound(file)
-        tracks = {stream.index: _Track(sound, 1 / len(media.sound)) for stream in media.sound}
+        tracks = {stream.index: _SoundTrack(sound, 1 / len(media.sound)) for stream in media.sound}
         for stream, frame in media.frames(media.sound):
             tracks[stream.index].add(frame, None if frame.pts is None else float(frame.pts * stream.time_base))
         for track in tracks.values():

@@ -15,7 +15,7 @@ import pytest
 from castlist.models.runtime.network import _RuntimeGraph
 from castlist.models.store import graphs, registry, selection
 from castlist.models.store.conversion.builder import GraphBuilder
-from castlist.models.store.graphs import GRAPHS, Graph
+from castlist.models.store.graphs import GRAPHS, OnnxGraph
 from castlist.models.store.model_store import REFUSAL_LASTS_S, ModelStore
 from castlist.models.store.registry import Model
 from castlist.models.store.selection import select_models
@@ -207,7 +207,7 @@ def pooling(tmp_path):
     pooled = graph.node("AveragePool", graph.INPUT, kernel_shape=[100], strides=[100], ceil_mode=1, count_include_pad=1)
     graph.save({"pooled": pooled}, tmp_path / "pool.onnx")
     content = (tmp_path / "pool.onnx").read_bytes()
-    return Graph(
+    return OnnxGraph(
         ModelFile("pool.onnx", hashlib.sha256(content).hexdigest(), Server(content)), ((1, 2, 150),), (1, 2, 2)
     )
 

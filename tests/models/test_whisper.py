@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from safetensors.torch import save_file
 
 from castlist.models.asr import prepare_recogniser, weights
-from castlist.models.asr.languages import Choice, Languages
+from castlist.models.asr.languages import LanguageChoice, Languages
 from castlist.models.asr.merging import merged
 from castlist.models.asr.spectrogram import log_mel
 from castlist.models.asr.vocabulary import Vocabulary
@@ -50,8 +50,8 @@ def test_a_poor_text_opens_the_question_of_the_programmes_own_language():
 def test_a_given_language_stands_for_the_commonest_but_not_for_all():
     languages, hindi, english = Languages("ur"), {"hi": 0.9, "ur": 0.1}, {"en": 0.9, "hi": 0.1}
     languages.count(hindi, 100)
-    assert languages.choice(hindi, 30) == Choice("ur")
-    assert languages.choice(english, 5) == Choice("en", "ur", is_rival_usual=True)
+    assert languages.choice(hindi, 30) == LanguageChoice("ur")
+    assert languages.choice(english, 5) == LanguageChoice("en", "ur", is_rival_usual=True)
 
 
 def test_only_like_neighbours_are_merged():

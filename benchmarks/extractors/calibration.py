@@ -1,6 +1,6 @@
 """Measures the face and voice models on labelled clips: the source of their thresholds.
 
-    python benchmarks/calibration.py DATA [--model-set light]
+    python benchmarks/extractors/calibration.py DATA [--model-set light]
 
 DATA holds `talking-heads/PERSON/*.mp4`, and `speech/conversations/*.flac` with `.rttm` files.
 """

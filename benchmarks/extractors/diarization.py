@@ -1,6 +1,6 @@
 """Measures the diarizer alone, before fusion joins any voices.
 
-    python benchmarks/diarization.py FOLDER... [--models DIR] [--no-segmentation]
+    python benchmarks/extractors/diarization.py FOLDER... [--models DIR] [--no-segmentation]
 
 A FOLDER of `NAME.flac` with `NAME.rttm` gives diarization error, with overlap and no collar, for each kind of name.
 A FOLDER of `videos/` and `truth/NAME.csv` has rough labels, so it gives:

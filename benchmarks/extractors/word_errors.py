@@ -1,6 +1,6 @@
 """Measures the transcript's word error rate on read sentences: alone, joined into long turns, and in noise.
 
-    python benchmarks/word_errors.py FOLDER [--model-set light]
+    python benchmarks/extractors/word_errors.py FOLDER [--model-set light]
 
 FOLDER holds `CORPUS-LANGUAGE-NUMBER.ogg` files, each with a `.txt`.
 """

@@ -1,6 +1,6 @@
 """Names across videos, and a correction, on a staged show and real clips.
 
-    python -m benchmarks.across_videos DATA_DIR SCRATCH_DIR
+    python -m benchmarks.naming.across_videos DATA_DIR SCRATCH_DIR
 
 The folder holds a staged show, a copy with its captions covered, and a clip of each person in `talking-heads`. Some of
 those people are the show's guests. Which is which is found without the models, by looking for each clip's waveform in

@@ -1,6 +1,6 @@
 """Prints what each naming strategy adds on the public benchmarks, and whether confidences mean what they say.
 
-    python benchmarks/propagation.py DATA_DIR [--test]
+    python benchmarks/naming/propagation.py DATA_DIR [--test]
 
 The learnt parts are fitted again in folds, so no video is scored by a model that saw it. The REPERE test set is
 scored with the shipped model, and only with --test: it is not for tuning. The development set's face tracks lose

@@ -1,4 +1,4 @@
-"""Caption accuracy on staged layouts: `python benchmarks/caption_layouts.py DATA_DIR VIDEO_DIR`.
+"""Caption accuracy on staged layouts: `python benchmarks/extractors/caption_layouts.py DATA_DIR VIDEO_DIR`.
 
 The videos are made once, with this machine's fonts, and kept in VIDEO_DIR.
 """

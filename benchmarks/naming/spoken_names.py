@@ -1,9 +1,8 @@
 """How many speakers get their name from the transcript alone, on a network left out of training.
 
-    python benchmarks/spoken_names.py DATA_DIR [--cache DIR]
+    python benchmarks/naming/spoken_names.py DATA_DIR [--cache DIR] [--networks NAME...]
 
-The lexicon, the tagger and the attribution model are trained again for each network.
-Each takes about eight minutes on one core.
+The shipped models never saw MSNBC, and are scored on it. For another network, they are trained again without it.
 """
 
 import argparse
@@ -12,7 +11,7 @@ import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from random import Random
@@ -20,13 +19,13 @@ from random import Random
 import numpy as np
 
 from castlist.fusion.names.attribution import attribute
-from castlist.fusion.names.phonetic import SAME_PERSON, name_likeness
-from castlist.models.mentions import AttributionModel, NameTagger
-from castlist.models.mentions.tagger import FIRST, FURTHER, OUTSIDE
+from castlist.models.mentions.attribution import AttributionModel
+from castlist.models.mentions.tagger import FIRST, FURTHER, OUTSIDE, NameTagger, find_mentions
 from castlist.models.mentions.tokens import joined
-from castlist.records import name_key
+from castlist.records import Turn, name_key
+from castlist.records.names.comparison import SAME_PERSON, name_likeness
 from castlist.records.names.name_list import NameList
-from castlist.training.mentions.recipe import read_scripts, train
+from castlist.training.mentions.recipe import LEFT_OUT, read_scripts, train
 from castlist.training.mentions.scripts import Script
 from castlist.training.mentions.staging import Staged, repere_programmes, stage
 from castlist.training.mentions.tagging import varied
@@ -107,7 +106,12 @@ def named_speakers(scripts: Sequence[Script]) -> list[bool]:
 
 def measure(scripts: Sequence[Script], tagger: NameTagger, model: AttributionModel, noise: float) -> list[Guess]:
     random = Random(1)
-    return [guess for script in scripts for guess in guesses(stage(script, tagger, random, noise), model)]
+    found = []
+    for staged in (stage(script, random, noise) for script in scripts):
+        turns = tuple(Turn(turn.span, turn.voice) for turn in staged.cues.turns)  # a transcript has no pitch
+        cues = replace(staged.cues, turns=turns, mentions=find_mentions(staged.cues.words, tagger))
+        found += guesses(replace(staged, cues=cues), model)
+    return found
 
 
 def print_calibration(found: Sequence[Guess]) -> None:
@@ -122,7 +126,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--cache", type=Path, help="as for python -m castlist.training.mentions")
-    parser.add_argument("--networks", nargs="+", choices=NETWORKS, default=NETWORKS)
+    parser.add_argument("--networks", nargs="+", choices=NETWORKS, default=[LEFT_OUT])
     arguments = parser.parse_args()
     rows: dict[str, list[list[float]]] = defaultdict(list)
     clean: list[Guess] = []
@@ -136,7 +140,10 @@ def main() -> None:
         heard = repere_programmes(arguments.data / "benchmarks" / "repere-dev")
         for network in arguments.networks:
             left_out = [script for script in scripts if script.source == network]
-            tagger, model = train([s for s in scripts if s.source != network], heard, cache, lambda _: None)
+            if network == LEFT_OUT:
+                tagger, model = NameTagger.load(), AttributionModel.load()
+            else:
+                tagger, model = train([script for script in scripts if script.source != network], heard, print)
             said = named_speakers(left_out)
             tagged[network] = tagging(left_out, tagger)
             found = {noise: measure(left_out, tagger, model, noise) for noise in (0.0, 1.0)}

@@ -1,4 +1,7 @@
-"""Caption accuracy on text and on real pictures, and the cost of reading: `python benchmarks/captions.py DATA_DIR`."""
+"""Caption accuracy on text and on real pictures, and the cost of reading.
+
+python benchmarks/extractors/captions.py DATA_DIR
+"""
 
 import json
 import random

@@ -1,4 +1,6 @@
-"""Measures the role model: `python benchmarks/roles.py DATA_DIR [--staged OUT]`. Every figure is a mean over seeds.
+"""Measures the role model. Every figure is a mean over seeds.
+
+    python benchmarks/naming/roles.py DATA_DIR [--staged OUT]
 
 Transcripts: each of CNN, MSNBC and NPR is left out of training in turn, and the predictions are pooled. Speakers
 have the names that the shipped spoken-name models give them from the text, except in the rows that say otherwise.
@@ -23,7 +25,7 @@ from castlist.fusion.config import FusionConfig
 from castlist.fusion.fuse import fuse
 from castlist.fusion.roles.inputs import examples_of
 from castlist.fusion.roles.passages import Passage, encode
-from castlist.models.mentions import NameTagger, find_mentions
+from castlist.models.mentions.tagger import NameTagger, find_mentions
 from castlist.models.roles.embedding_fusion import EMBEDDING_FUSION, Examples, joined
 from castlist.models.roles.role_model import blank_network
 from castlist.models.roles.words import WordTable, split_words

@@ -1,6 +1,6 @@
 """What the report's key frames and caption pictures cost, on the videos of a finished run.
 
-python benchmarks/stills.py OUT
+python benchmarks/timing/stills.py OUT
 """
 
 import sys

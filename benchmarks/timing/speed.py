@@ -1,7 +1,8 @@
 """Runs castlist and a baseline in turn on the same videos, and prints time, memory and accuracy.
 
-    python benchmarks/speed.py VIDEOS [--reference TRUTH] [--baseline 'COMMAND {videos} {hypothesis}'] [-- RUN OPTIONS]
+    python benchmarks/timing/speed.py VIDEOS [--reference TRUTH] [--baseline 'COMMAND {videos} {hypothesis}'] [-- ...]
 
+Options after `--` go to `castlist run`.
 The baseline command writes REPERE lines to {hypothesis}. If it prints a last line `total SECONDS`, that is taken as its
 time, which lets it leave its start-up out. castlist's time always includes its own. No baseline is included.
 """

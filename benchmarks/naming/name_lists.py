@@ -1,6 +1,6 @@
 """What a name list costs, how many near misses it corrects, and how many unlisted people it captures.
 
-python benchmarks/name_lists.py DATA_DIR
+python benchmarks/naming/name_lists.py DATA_DIR
 """
 
 import argparse
@@ -10,6 +10,7 @@ import string
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -17,7 +18,8 @@ from castlist.formats.name_list import read_name_list
 from castlist.formats.text import csv_text
 from castlist.fusion.names.attribution import attribute
 from castlist.fusion.names.spelling import respell
-from castlist.models.mentions import AttributionModel, NameTagger
+from castlist.models.mentions.attribution import AttributionModel
+from castlist.models.mentions.tagger import NameTagger, find_mentions
 from castlist.records import name_key, tidy_name
 from castlist.records.names.keys import bare_name
 from castlist.records.names.lookup import listed_as_heard, listed_as_read
@@ -67,7 +69,8 @@ def print_corrections(listed: Sequence[str], unlisted: Sequence[str], filler: Se
 
 def print_costs(data: Path, names: Sequence[str], random: Random) -> None:
     episode = next(episode for episode in read_episodes(data / "roles") if episode.source == "cnn")
-    cues, model = stage(untagged_script(episode), NameTagger.load(), random, 1.0).cues, AttributionModel.load()
+    cues, model = stage(untagged_script(episode), random, 1.0).cues, AttributionModel.load()
+    cues = replace(cues, mentions=find_mentions(cues.words, NameTagger.load()))
 
     def seconds(name_list: NameList) -> float:
         start = time.process_time()

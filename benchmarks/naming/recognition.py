@@ -1,6 +1,6 @@
 """How many enrolled people a gallery finds, and how many strangers it names.
 
-    python benchmarks/recognition.py DATA_DIR [--model-set light] [--cache DIR]
+    python benchmarks/naming/recognition.py DATA_DIR [--model-set light] [--cache DIR]
 
 Half of the people are enrolled, with `castlist enroll`'s own code. Their other files, and all files of the other half,
 are then looked up under the bar that a run would use. The figures are sums over many such halvings.

@@ -1,6 +1,6 @@
 """How often a voice is taken for a stranger's in another recording, and how often it is found, by its length.
 
-    python benchmarks/strangers.py DATA_DIR [--model-set light] [--cache DIR]
+    python benchmarks/naming/strangers.py DATA_DIR [--model-set light] [--cache DIR]
 
 Every real voice in DATA_DIR is cut into pieces of several lengths, and every piece is compared with every other.
 Two pieces are of strangers if their labels differ, or, where one has no label, if they come from different sources.

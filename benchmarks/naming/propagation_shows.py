@@ -1,7 +1,7 @@
 """Prints what each naming strategy adds on real videos, alone and with their cues joined end to end.
 
 castlist run VIDEOS -o OUT --isolated
-python benchmarks/propagation_shows.py OUT REFERENCE
+python benchmarks/naming/propagation_shows.py OUT REFERENCE
 """
 
 import argparse

@@ -1,10 +1,10 @@
 """Search, and one more video, in a folder of generated hour-long results.
 
-    python -m benchmarks.large_archive SCRATCH_DIR [--videos 10000]
+    python -m benchmarks.timing.large_archive SCRATCH_DIR [--videos 10000]
 
 Each result has a full cast with face and voice vectors, and every shot, turn and word of its transcript. The times of
 single words are left out: the index does not hold them, and they would treble the size of the results.
-`benchmarks/report.py` times the report, which is left out here.
+`benchmarks/timing/report.py` times the report, which is left out here.
 """
 
 import argparse
@@ -145,7 +145,7 @@ def main() -> None:
     count = len(list(out.glob("channel-*/news-*")))
     if arguments.step == "add":
         return add_one(out, 10 * count)
-    myself, command = ["benchmarks.large_archive", out, "--videos", videos, "--step"], "castlist.cli"
+    myself, command = ["benchmarks.timing.large_archive", out, "--videos", videos, "--step"], "castlist.cli"
     regular, guest = all_names()[0], msgspec.json.decode(programme(1)[1], type=Result).people[-1 - UNNAMED].name or ""
     print("| Step | Wall | CPU | Memory | Output |\n|---|---|---|---|---|")
     if count < videos:

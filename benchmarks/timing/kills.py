@@ -1,6 +1,6 @@
 """Kills a run at random moments, runs it again, and compares the outcome with that of a run left alone.
 
-python benchmarks/kills.py VIDEOS [--kills 30]
+python benchmarks/timing/kills.py VIDEOS [--kills 30]
 """
 
 import argparse

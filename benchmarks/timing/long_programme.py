@@ -1,6 +1,6 @@
-"""Stages programmes of 6, 18 and 180 minutes, with turns of half a minute, for `benchmarks/speed.py`.
+"""Stages programmes of 6, 18 and 180 minutes, with turns of half a minute, for `benchmarks/timing/speed.py`.
 
-    python -m benchmarks.long_programme DATA_DIR FOLDER
+    python -m benchmarks.timing.long_programme DATA_DIR FOLDER
 
 Each of 60 people has the photos of one person in `faces`, and the voice of one in `talking-heads` at one of six speeds.
 Their items are encoded once and then joined, so the longest programme repeats each five or six times. The reference

@@ -1,8 +1,8 @@
 """How long the report of an output folder takes to open and to search, in a real browser.
 
-    python -m benchmarks.report OUT
+    python -m benchmarks.timing.report OUT
 
-`benchmarks.large_archive` generates a folder of 10,000 results.
+`benchmarks.timing.large_archive` generates a folder of 10,000 results.
 """
 
 import statistics
