@@ -8,8 +8,8 @@ import numpy as np
 from ..models.trees import Trees
 from ..records import Candidate, Cues, FaceTrack, Turn, name_key
 from ..records.geometry import SpanIndex
+from ..records.names.comparison import is_full
 from ..records.people import DECIMALS
-from .names.phonetic import is_full
 from .probability import Reals
 from .propagation.belief import Belief
 from .propagation.graph import Graph
@@ -69,7 +69,7 @@ def _seen_speaking(graph: Graph, turn_names: Reals, model: Trees | None) -> Real
         chances = np.minimum(share, 1) * ON_SCREEN
         table[features.rows, features.columns] = chances + captioned * (ON_SCREEN_CAPTIONED - ON_SCREEN)
     else:
-        table[features.rows, features.columns] = model(features.values)
+        table[features.rows, features.columns] = model(features.values, features.headings)
     return table
 
 

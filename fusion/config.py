@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from ..models.mentions import AttributionModel
+from ..models.mentions.attribution import AttributionModel
 from ..models.propagation import PropagationModel
 from ..records.names.name_list import NameList
 

@@ -1,26 +1,20 @@
 """The steps from cues to a result."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from ..records import ROLES, Cues, Result
 from .candidates import rank_names
 from .cast import Cast, cast_of
 from .config import FusionConfig
-from .names.claims import Claim
 from .probability import Reals
 from .propagation.propagate import propagate
 from .results import result_of, titles_of
 from .roles import classify
 
 
-def fuse(cues: Cues, fusion: FusionConfig, claims: Sequence[Claim] = ()) -> Result:
-    """Conclude who is seen and who speaks. The same cues always give the same result.
-
-    `claims` are names from outside the video, which are weighed with its own captions and speech.
-    """
-    propagated = propagate(cues, fusion, claims)
+def fuse(cues: Cues, fusion: FusionConfig) -> Result:
+    """Conclude who is seen and who speaks. The same cues always give the same result."""
+    propagated = propagate(cues, fusion)
     graph, belief = propagated.graph, propagated.belief
     cast = cast_of(graph, belief, propagated.grouping, fusion.min_confidence)
     candidates = rank_names(graph, belief, fusion.propagation.shots if fusion.propagation else None)

@@ -18,10 +18,6 @@ def logit(probability: ArrayLike, floor: float = TINY) -> Reals:
     return np.log(bounded / (1 - bounded))
 
 
-def logistic(log_odds: ArrayLike) -> Reals:
-    return 0.5 + 0.5 * np.tanh(0.5 * np.asarray(log_odds))
-
-
 def shares(odds: Reals) -> Reals:
     """For each row, the probability of each column, given its odds against none of them."""
     return odds / (1 + odds.sum(axis=1, keepdims=True))

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from ..records import Candidate, Cues, Person, Result, SeenFace, Span, SpeakerTurn
-from ..records.geometry import SpanIndex
-from ..records.people import DECIMALS, MIN_IN_SHOT_S, appearances_of, likeliest_role, person_of
+from ..records import Candidate, Cues, Person, Result, SeenFace, SpeakerTurn
+from ..records.people import DECIMALS, appearances_of, likeliest_role, person_of
+from ..records.speech import turns_of_words
 from .cast import Cast
 from .probability import Reals
 
@@ -52,14 +52,11 @@ def titles_of(cast: Cast) -> dict[str, str]:
 
 
 def _texts(cues: Cues) -> list[str]:
-    """The words of each turn. A word goes to the one turn that it overlaps most."""
-    index = SpanIndex([turn.span for turn in cues.turns])
+    """The words of each turn."""
     words: list[list[str]] = [[] for _ in cues.turns]
-    for word in cues.words:
-        near = index.overlapping(Span(word.span.start - MIN_IN_SHOT_S, word.span.end + MIN_IN_SHOT_S))
-        spans = {i: cues.turns[i].span for i in near}
-        if spans:
-            words[max(near, key=lambda i: spans[i].overlap(word.span) - spans[i].gap(word.span))].append(word.text)
+    for word, turn in zip(cues.words, turns_of_words(cues.words, [turn.span for turn in cues.turns]), strict=True):
+        if turn is not None:
+            words[turn].append(word.text)
     return [" ".join(turn) for turn in words]
 
 

@@ -22,8 +22,8 @@ class Trees:
     """Log odds, which add up over the trees."""
     headings: tuple[str, ...]
 
-    def __call__(self, table: NDArray[np.floating], headings: tuple[str, ...] | None = None) -> NDArray[np.float64]:
-        check_headings("A model of boosted trees", {"features": self.headings}, {"features": headings or self.headings})
+    def __call__(self, table: NDArray[np.floating], headings: tuple[str, ...]) -> NDArray[np.float64]:
+        check_headings("A model of boosted trees", {"features": self.headings}, {"features": headings})
         values, rows = table.astype(np.float32).ravel(), np.arange(len(table)) * table.shape[1]
         inner = self.features.shape[1]
         log_odds = np.zeros(len(table))

@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from ..archive.provenance import Provenance
 from ..archive.stages import StageCache
-from ..models.mentions import NameTagger, find_mentions
+from ..models.mentions.tagger import NameTagger, find_mentions
 from ..models.ocr.caption_model import CaptionModel
-from ..models.toolkit import ACOUSTICS, GEOMETRIES, name_in
-from ..records import Cues, Embeddings, InputError
+from ..models.toolkit import GEOMETRIES, name_in
+from ..records import Cues, InputError
 from ..records.captions import TextLine
 from .asr.transcription import Transcript
 from .faces.active_speaker import find_speaking_faces
@@ -49,9 +49,7 @@ def load_cues(out: Path, provenance: Provenance) -> Cues:
         faces=faces,
         captions=find_captions(lines, seen.shots, tracks, duration_s, caption_model),
         turns=turns,
-        voices=Embeddings(voice_model, heard.voices.vectors, ACOUSTICS[name_in(voice_model)].calibration)
-        if turns
-        else None,
+        voices=heard.voices.embeddings(voice_model) if turns else None,
         speaking_faces=find_speaking_faces(followed, turns, heard.speech),
         words=transcript.words,
         language=transcript.language,

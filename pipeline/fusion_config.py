@@ -5,7 +5,7 @@ from pathlib import Path
 from ..formats.name_list import read_name_list
 from ..fusion.config import FusionConfig
 from ..fusion.roles import checked
-from ..models.mentions import AttributionModel
+from ..models.mentions.attribution import AttributionModel
 from ..models.propagation import PropagationModel
 from ..models.roles.role_model import RoleModel
 from ..records.files import AnyPath

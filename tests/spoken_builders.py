@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from castlist.fusion.names.attribution import attribute
 from castlist.fusion.names.spelling import respell
-from castlist.models.mentions import AttributionModel, NameTagger, find_mentions
+from castlist.models.mentions.attribution import AttributionModel
+from castlist.models.mentions.tagger import NameTagger, find_mentions
 from castlist.records.names.name_list import ListedPerson, NameList
 from tests.builders import Programme, caption
 

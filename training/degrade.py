@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from random import Random
 
-from ..models.mentions.tokens import SENTENCE_ENDS, joined, tokens_of
+from ..models.mentions.tokens import SENTENCE_ENDS, tokens_of
 
 _STAGE_DIRECTION = re.compile(r"\([A-Z][A-Z\W]+\)|\[[^\]]*\]")
 _RESPELLINGS = (
@@ -27,11 +27,6 @@ _PLAIN_STRETCH = 0.03
 def spoken_tokens(text: str) -> list[str]:
     """The tokens of a transcript's turn, less what nobody said, such as (LAUGHTER)."""
     return tokens_of(_STAGE_DIRECTION.sub(" ", text))
-
-
-def degrade(text: str, random: Random, strength: float = 1.0) -> str:
-    """The text with a recogniser's errors. `strength` scales every error rate."""
-    return joined([token for token in degrade_tokens(spoken_tokens(text), random, strength) if token])
 
 
 def degrade_tokens(tokens: Sequence[str], random: Random, strength: float = 1.0) -> list[str]:

@@ -33,9 +33,7 @@ def run(
     whisper: WhisperName = None,
     ocr: Annotated[
         Ocr | None,
-        typer.Option(
-            case_sensitive=False, help="tesseract reads other scripts; give --language.", rich_help_panel="Models"
-        ),
+        typer.Option(case_sensitive=False, help="tesseract reads all text; give --language.", rich_help_panel="Models"),
     ] = None,
     role_model: RoleModelFile = None,
 ) -> None:

@@ -1,4 +1,4 @@
-"""The one door through which names enter fusion."""
+"""The form in which a video's captions and speech give their names to propagation."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

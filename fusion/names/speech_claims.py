@@ -7,18 +7,17 @@ from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
-from rapidfuzz import fuzz
 
-from ...records import Attribution, Cues, Evidence, name_key
+from ...records import Attribution, Cues, Evidence
 from ...records.geometry import SpanIndex
+from ...records.names.comparison import is_near_name
 from ..propagation.linking.pairs import NOT_DIFFERENT, Pairs
 from .claims import Claim
-from .phonetic import differ_in_gender
 
 # A name's odds are raised by this factor at most. A crowd of doubtful names must not outweigh a caption.
 MAX_BOOST = 2.0
-# Two names that point this firmly to what may be one voice, and are this alike, are one name that was misheard once.
-POINTS_TO, ALIKE, ALIKE_PER_WORD = 0.15, 72, 50
+# Two names that point this firmly to what may be one voice, and are alike, are one name that was misheard once.
+POINTS_TO = 0.15
 
 
 def speech_claims(
@@ -74,15 +73,6 @@ def _misheard(
     spellings: dict[str, str] = {}
     for better, name in combinations(firm, 2):
         one_voice = voices.log_odds[np.ix_(turns[name], turns[better])].max() > NOT_DIFFERENT
-        if one_voice and _alike(name, better) and not is_written(name):
+        if one_voice and is_near_name(name, better) and not is_written(name):
             spellings.setdefault(name, spellings.get(better) or better)
     return spellings
-
-
-def _alike(first: str, second: str) -> bool:
-    """Every word must be somewhat alike, or the members of a family would be one."""
-    ours, theirs = name_key(first).split("_"), name_key(second).split("_")
-    ends = (ours[0], theirs[0]), (ours[-1], theirs[-1])
-    if differ_in_gender(*ends[0]) or min(fuzz.ratio(*pair) for pair in ends) < ALIKE_PER_WORD:
-        return False
-    return fuzz.ratio("".join(ours), "".join(theirs)) >= ALIKE

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
-from ..probability import TINY, Flags, Ints, Reals, logistic, matched, shares, summed
+from ..probability import TINY, Flags, Ints, Reals, matched, shares, summed
 from .belief import Belief, Grouping
 from .graph import Graph, Side
 from .linking.clustering import Clusters, agreement, count, denial, kept_odds, name_shares
@@ -150,7 +151,7 @@ def _node_names(side: Side, groups: Ints, names: Reals, membership_log_odds: Rea
 def _speakers_names(graph: Graph, turns: Reals) -> Reals:
     """For each track, the names of those heard while it is on screen, in so far as it seems to be speaking."""
     sightings = graph.sightings
-    speaks = np.minimum(1, 2 * sightings.weights) * logistic(LINK_PRIOR + TURNED_AWAY + sightings.log_ratios)
+    speaks = np.minimum(1, 2 * sightings.weights) * expit(LINK_PRIOR + TURNED_AWAY + sightings.log_ratios)
     names = summed(speaks[:, None] * turns[sightings.turns], sightings.tracks, len(graph.faces))
     return (
         names / np.maximum(np.bincount(sightings.tracks, np.minimum(1, 2 * sightings.weights), len(names)), 1)[:, None]

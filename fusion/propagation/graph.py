@@ -1,6 +1,6 @@
 """The representation that all strategies share: turns, face tracks, names, and the evidence between them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -71,8 +71,8 @@ class Graph:
         return np.expm1(np.minimum(summed(np.log1p(about / void), self.claim_names, len(self.names)).T, 30))
 
 
-def build_graph(cues: Cues, spoken: Spoken, outside: Sequence[Claim], name_list: NameList) -> Graph:
-    """The claims are those of the captions, in their order, then those from outside, then those of speech."""
+def build_graph(cues: Cues, spoken: Spoken, name_list: NameList) -> Graph:
+    """The claims are those of the captions, in their order, then those of speech."""
 
     def is_listed(name: str) -> bool:
         return name_list.find(name) is not None
@@ -83,7 +83,7 @@ def build_graph(cues: Cues, spoken: Spoken, outside: Sequence[Claim], name_list:
     said = speech_claims(cues, spoken.attributions, voices, lambda name: name_key(name) in agreed or is_listed(name))
     claims = [
         replace(claim, name=agreed.get(name_key(claim.name), claim.name))
-        for claim in (*(placing.claim() for placing in placings), *outside, *said)
+        for claim in (*(placing.claim() for placing in placings), *said)
     ]
     spellings: dict[str, str] = {}
     for claim in claims:

@@ -1,7 +1,6 @@
 """The strategies in their order, from claims to the probability of each name for each turn and track."""
 
 from bisect import insort
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +8,6 @@ import numpy as np
 from ...records import Cues
 from ..config import FusionConfig
 from ..names.attribution import Spoken, attribute
-from ..names.claims import Claim
 from ..names.spelling import respell
 from .baselines import direct, one_to_one, tf_idf
 from .belief import Belief, Grouping
@@ -32,22 +30,22 @@ class Propagated:
     grouping: Grouping
 
 
-def gather(cues: Cues, fusion: FusionConfig, claims: Sequence[Claim] = ()) -> Graph:
-    """Everything that the video says about names, and the claims from elsewhere, as one graph."""
+def gather(cues: Cues, fusion: FusionConfig) -> Graph:
+    """Everything that the video says about names, as one graph."""
     cues = respell(cues, fusion.name_list)
     spoken = attribute(cues, fusion.name_list, fusion.attribution) if fusion.attribution else Spoken()
-    return build_graph(cues, spoken, claims, fusion.name_list)
+    return build_graph(cues, spoken, fusion.name_list)
 
 
-def propagate(cues: Cues, fusion: FusionConfig, claims: Sequence[Claim] = ()) -> Propagated:
+def propagate(cues: Cues, fusion: FusionConfig) -> Propagated:
     if fusion.start == "clustering":
-        graph, clusters = _clustered(cues, fusion, claims)
+        graph, clusters = _clustered(cues, fusion)
         naming = name_clusters(graph, clusters)
         belief = naming.belief
         if fusion.propagation:
             belief = replace(belief, turns=join_turns(graph, clusters, naming, fusion.propagation))
     else:
-        graph = gather(cues, fusion, claims)
+        graph = gather(cues, fusion)
         clusters, belief = _as_given(graph), _RULES[fusion.start](graph)
     grouping = group_people(clusters)
     if fusion.scenes:
@@ -57,15 +55,15 @@ def propagate(cues: Cues, fusion: FusionConfig, claims: Sequence[Claim] = ()) ->
     return Propagated(graph, Belief(belief.turns * whole, belief.tracks * whole), grouping)
 
 
-def _clustered(cues: Cues, fusion: FusionConfig, claims: Sequence[Claim]) -> tuple[Graph, Clusters]:
-    graph, changes = gather(cues, fusion, claims), []
+def _clustered(cues: Cues, fusion: FusionConfig) -> tuple[Graph, Clusters]:
+    graph, changes = gather(cues, fusion), []
     while True:
         clusters = cluster(graph)
         change = find_change(graph, group_people(clusters)) if fusion.scenes and len(changes) < MAX_CHANGES else None
         if change is None or change in changes:
             return graph, clusters
         insort(changes, change)
-        graph = parted(gather(with_own_voices(cues, changes), fusion, claims), changes)
+        graph = parted(gather(with_own_voices(cues, changes), fusion), changes)
 
 
 def _as_given(graph: Graph) -> Clusters:

@@ -8,10 +8,11 @@ The model only moves turns between voices. Whether a voice has a name at all sta
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import expit
 
 from ...models.propagation import PropagationModel
 from ...records import Similarities
-from ..probability import Ints, Reals, logistic, logit, summed
+from ..probability import Ints, Reals, logit, summed
 from .baselines import one_to_one, tf_idf
 from .cluster_names import Naming
 from .features import Features, features_at, shifted
@@ -36,8 +37,8 @@ def join_turns(graph: Graph, clusters: Clusters, naming: Naming, model: Propagat
     joins = find_joins(graph, clusters, naming) if trust > 0.01 else None
     if joins is None:
         return naming.belief.turns
-    names = joined_names(joins, model.joins(joins.values), clusters, naming)
-    calibrated = _at_most_one(logistic(calibration_terms(names) @ model.calibration) * (names > 0))
+    names = joined_names(joins, model.joins(joins.values, joins.headings), clusters, naming)
+    calibrated = _at_most_one(expit(calibration_terms(names) @ model.calibration) * (names > 0))
     return trust * calibrated + (1 - trust) * naming.belief.turns
 
 
@@ -63,7 +64,7 @@ def bluntness(graph: Graph) -> float:
     same = np.triu(pairs.clusters[:, None] == pairs.clusters, 1)
     if not isinstance(graph.cues.voices, Similarities) or not same.any():
         return 0.0
-    return float(logistic(5 * (SHARP - np.percentile(pairs.log_odds[same], 75))))
+    return float(expit(5 * (SHARP - np.percentile(pairs.log_odds[same], 75))))
 
 
 def find_joins(graph: Graph, clusters: Clusters, naming: Naming) -> Features | None:

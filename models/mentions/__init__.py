@@ -1,7 +1,1 @@
-"""The two small networks behind spoken names: one finds names in a transcript, one says whom they name."""
-
-from .attribution import AttributionModel
-from .extraction import find_mentions
-from .tagger import NameTagger
-
-__all__ = ["AttributionModel", "NameTagger", "find_mentions"]
+"""Spoken names: a small multilingual encoder, with one head that finds names and one that says whom they name."""

@@ -1,31 +1,39 @@
-"""Finds person names among tokens: a small convolutional network over word meaning, shape and spelling."""
+"""Finds the person names in a transcript."""
 
-import zlib
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
-from typing import Any
+from statistics import fmean
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
+from torch import Tensor, nn
 
+from ...records import Floats, Mention, Word, name_key
+from ...records.names.affixes import PARTICLES
 from .. import WEIGHTS
-from .layers import Array, Weights, convolve, dense, lookup, read_weights, softmax, unchanged, write_weights
-from .lexicon import UNKNOWN, Lexicon
-from .tokens import PARTICLES
+from ..weights_file import WeightsFile
+from .encoder import WIDTH, Encoder, Passage, batches, padded
+from .subwords import START, UNKNOWN
+from .timed_tokens import TimedTokens
+from .word_lists import word_kinds
 
 OUTSIDE, FIRST, FURTHER = range(3)
-"""A token is no part of a name, starts one, or continues one."""
-STEPS = (1, 2, 1)
-MARGIN = sum(STEPS)
-"""How many tokens the network sees on each side."""
-SHAPES = 8
-AFFIX_BUCKETS = 4096
-_AFFIXES = (slice(3), slice(-2, None), slice(-3, None), slice(-4, None))
-_BLOCK_TOKENS = 8192
-"""Bounds the memory that a long programme takes."""
-_FILE = "name_tagger.safetensors"
+"""A token is no part of a name, starts one, or continues one. Its first piece tells which."""
+CORE_PIECES, MARGIN_PIECES = 24, 6
+"""Tagged at once, and read on each side of those."""
+_NEW_NAME_ODDS = 0.1
+"""To cut a name in two costs far more than to miss a rare break between two names with no comma."""
+_KNOWN_PART_ODDS = 30.0
+"""For a word that is part of a full name elsewhere in the transcript."""
+_NEAR_TOKENS = 10
+WORD_FEATURES = ("given name", "ordinary word", "capital", "rare word")
+_HIDDEN = 64
+_FILE, _HEADINGS = "name_tagger.safetensors", {"words": WORD_FEATURES}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,73 +43,117 @@ class TaggedName:
     probability: float
 
 
-def encode(tokens: Sequence[str], lexicon: Lexicon) -> NDArray[np.int64]:
-    """For each token its lexicon row, its shape and its hashed affixes."""
-    spelling = np.array([_spelling(token) for token in tokens], np.int64).reshape(len(tokens), 1 + len(_AFFIXES))
-    return np.column_stack([np.array(lexicon.rows(tokens), np.int64), spelling])
+def _is_written_as_name(tokens: Sequence[str], position: int) -> bool:
+    """A name has its capital, unless the recogniser wrote none for a while."""
+    token, near = tokens[position], tokens[max(0, position - _NEAR_TOKENS) : position + _NEAR_TOKENS]
+    return token in PARTICLES or (token[0].isalpha() and (not token.islower() or "".join(near).islower()))
 
 
-@lru_cache(maxsize=1 << 17)
-def _spelling(token: str) -> tuple[int, ...]:
-    if not token[0].isalpha():
-        shape = 1 + token[0].isdigit()
-    elif token[0].islower():
-        shape = 3
-    elif token.isupper():
-        shape = 4 + (len(token) == 1 or token.endswith("."))
-    else:
-        shape = 6 + ("-" in token)
-    lower = token.lower()
-    return shape, *(zlib.crc32(lower[part].encode(), seed) % AFFIX_BUCKETS for seed, part in enumerate(_AFFIXES))
+def _spans(tokens: Sequence[str], inside: Floats, further: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    spans: list[list[int]] = []
+    for position in np.flatnonzero(inside > 0.5).tolist():
+        if spans and spans[-1][1] == position and (further[position] or tokens[position - 1] in PARTICLES):
+            spans[-1][1] += 1
+        else:
+            spans.append([position, position + 1])
+    trimmed = ((start, end - (tokens[end - 1] in PARTICLES)) for start, end in spans)
+    return [(start, end) for start, end in trimmed if start < end]
 
 
-def tag_scores(
-    xp: Any, weights: Weights, table: Array, tokens: Array, drop: Callable[[Array], Array] = unchanged
-) -> Array:
-    """From encoded tokens (batch, length, columns) to the scores of all but `MARGIN` tokens at each end."""
-    rows = tokens[..., 0]
-    known = [lookup(table, rows), lookup(weights["affixes"], tokens[..., 2:]).sum(axis=-2)]
-    values = dense(weights, "input", drop(xp.concatenate(known, axis=-1))) + lookup(weights["shapes"], tokens[..., 1])
-    values = values + lookup(weights["words"], xp.where(rows < len(weights["words"]), rows, UNKNOWN))
-    for layer, step in enumerate(STEPS):
-        values = values[:, step:-step] + convolve(xp, weights, f"mix{layer}", values, step)
-    return dense(weights, "output", values)
+def _pooled(
+    tokens: Sequence[str], names: list[tuple[int, int]], inside: Floats, lifted: Floats
+) -> Iterator[TaggedName]:
+    """The same words are a person throughout a programme, or a shop throughout, so all their occurrences count."""
+    places: dict[str, list[int]] = defaultdict(list)
+    for position, token in enumerate(tokens):
+        places[token].append(position)
+
+    @cache
+    def pooled(name: tuple[str, ...]) -> float:
+        return fmean(
+            inside[i : i + len(name)].min() for i in places[name[0]] if tuple(tokens[i : i + len(name)]) == name
+        )
+
+    for start, end in names:
+        name = tuple(tokens[start:end])
+        yield TaggedName(start, end, pooled(name) if len(name) > 1 else float(lifted[start]))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class NameTagger:
-    lexicon: Lexicon
-    weights: Weights
+def passage_of(pieces: Sequence[int]) -> Passage:
+    return np.array([(piece, 0) for piece in (START, *pieces)], np.int32)
 
-    @classmethod
-    def load(cls, folder: Path = WEIGHTS) -> "NameTagger":
-        return cls(Lexicon.load(folder), read_weights(folder / _FILE))
+
+def word_features(tokens: Sequence[str], cut: Sequence[Sequence[int]]) -> Floats:
+    """For each piece, the `WORD_FEATURES` of the token before its own, of its own, and of the next."""
+    kinds = [word_kinds().get(name_key(token)) for token in tokens]
+    rows = [
+        (kind in ("women", "men"), kind == "ordinary", token[0].isupper(), len(pieces) > 1)
+        for token, kind, pieces in zip(tokens, kinds, cut, strict=True)
+    ]
+    own = np.pad(np.array(rows, np.float32), ((1, 1), (0, 0)))
+    return np.hstack([own[:-2], own[1:-1], own[2:]]).repeat([len(pieces) for pieces in cut], axis=0)
+
+
+class TagHead(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.states, self.words = nn.Linear(WIDTH, _HIDDEN), nn.Linear(3 * len(WORD_FEATURES), _HIDDEN)
+        self.tags = nn.Linear(_HIDDEN, 3)
+
+    def forward(self, states: Tensor, features: Tensor) -> Tensor:
+        return self.tags((self.states(states) + self.words(features)).relu())
+
+
+class NameTagger(nn.Module):
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__()
+        self.encoder, self.head = encoder, TagHead()
+
+    @staticmethod
+    def load(folder: Path = WEIGHTS) -> "NameTagger":
+        tagger = NameTagger(Encoder.load(folder))
+        WeightsFile.load(folder / _FILE, _HEADINGS).fill(tagger.head)
+        return tagger
 
     def save(self, folder: Path) -> None:
-        write_weights(self.weights, folder / _FILE)
+        WeightsFile({name: weight.numpy() for name, weight in self.head.state_dict().items()}, _HEADINGS).save(
+            folder / _FILE
+        )
+
+    def states(self, passages: Sequence[Passage]) -> Tensor:
+        """For each piece but the start."""
+        return self.encoder(padded(passages))[:, 1:]
 
     def find(self, tokens: Sequence[str]) -> list[TaggedName]:
         if not tokens:
             return []
-        encoded = encode(["."] * MARGIN + list(tokens) + ["."] * MARGIN, self.lexicon)
-        blocks = (encoded[None, i : i + _BLOCK_TOKENS + 2 * MARGIN] for i in range(0, len(tokens), _BLOCK_TOKENS))
-        chances = softmax(np.concatenate([tag_scores(np, self.weights, self.lexicon.table, b)[0] for b in blocks]))
-        spans: list[list[int]] = []
-        for position in np.flatnonzero(chances[:, OUTSIDE] < 0.5).tolist():
-            if tokens[position][0].lower() == tokens[position][0].upper():
-                continue  # no letter, or one of a script without capitals, which the tagger has never seen
-            further = chances[position, FURTHER] > chances[position, FIRST] or tokens[position - 1] in PARTICLES
-            if spans and spans[-1][1] == position and further:
-                spans[-1][1] += 1
-            else:
-                spans.append([position, position + 1])
-        names = [(start, end - (tokens[end - 1] in PARTICLES)) for start, end in spans]
-        return [
-            TaggedName(i, j, 1 - float(chances[i:j, OUTSIDE].mean())) for i, j in names if self._is_name(tokens[i:j])
+        cut = self.encoder.subwords.of(tokens)
+        chances = self._chances(list(chain.from_iterable(cut)), word_features(tokens, cut))[
+            [0, *accumulate(map(len, cut[:-1]))]
         ]
+        inside = 1 - chances[:, OUTSIDE]
+        inside[[UNKNOWN in pieces or not _is_written_as_name(tokens, i) for i, pieces in enumerate(cut)]] = 0
+        further = chances[:, FURTHER] > _NEW_NAME_ODDS * chances[:, FIRST]
+        known = {token for i, j in _spans(tokens, inside, further) if j > i + 1 for token in tokens[i:j]}
+        odds = np.where([token in known and token[0].isupper() for token in tokens], _KNOWN_PART_ODDS, 1)
+        lifted = odds * inside / (odds * inside + 1 - inside)
+        return list(_pooled(tokens, _spans(tokens, lifted, further), inside, lifted))
 
-    def _is_name(self, tokens: Sequence[str]) -> bool:
-        """An everyday word on its own mostly owes its capital to the start of a sentence."""
-        if len(tokens) != 1:
-            return bool(tokens)
-        return not self.lexicon.has_flag(tokens[0], "common") or self.lexicon.has_flag(tokens[0], "given")
+    @torch.inference_mode()
+    def _chances(self, pieces: list[int], features: Floats) -> Floats:
+        cores = list(pairwise([*range(0, len(pieces), CORE_PIECES), len(pieces)]))
+        passages = [passage_of(pieces[max(0, start - MARGIN_PIECES) : end + MARGIN_PIECES]) for start, end in cores]
+        chances = np.zeros((len(pieces), 3), np.float32)
+        for batch in batches(passages):
+            for i, row in zip(batch, self.states([passages[i] for i in batch]), strict=True):
+                start, end = cores[i]
+                states = row[min(start, MARGIN_PIECES) :][: end - start]
+                chances[start:end] = self.head(states, torch.from_numpy(features[start:end])).softmax(-1).numpy()
+        return chances
+
+
+def find_mentions(words: Sequence[Word], tagger: NameTagger) -> tuple[Mention, ...]:
+    """Every name as the recogniser spelt it, full or not, without titles."""
+    tokens = TimedTokens(words)
+    mentions = (tokens.mention(name.start, name.end, name.probability) for name in tagger.find(tokens.texts))
+    return tuple(mention for mention in mentions if mention)

@@ -23,11 +23,13 @@ _CREDIT_BEFORE = re.compile(
 _CREDIT_NEARBY = re.compile(r"amara\W+org|soustitreur|castingwords", re.IGNORECASE)
 
 
-class Transcript:
+class TimedTokens:
     def __init__(self, words: Sequence[Word]) -> None:
         self._words = words
         self._tokens = tokenize([word.text for word in words])
         self.texts = self._tokens.texts
+        self.words = [words[i] for i in self._tokens.first_words]
+        """The word in which each token starts."""
         self.starts_s = [words[i].span.start for i in self._tokens.first_words]
         self.ends_s = [words[i].span.end for i in self._tokens.last_words]
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ...records.names.affixes import ABBREVIATIONS
+
 SENTENCE_ENDS = frozenset(".?!")
-PARTICLES = frozenset({"de", "du", "d'", "van", "von", "der", "den", "da", "di", "del", "al", "el", "bin", "ben"})
-"""Small words inside a name, on which it cannot end."""
 _PLAIN_MARKS = str.maketrans({"’": "'", "`": "'", "‐": "-", "‑": "-", "…": ".", ";": ",", ":": ",", "—": ",", "–": ","})
-_ABBREVIATION = r"(?:Mrs?|Ms|Dr|Prof|Sen|Rep|Gov|Gen|Lt|Col|Sgt|Capt|Rev|St|Jr|Sr|Mme|Mlle|Pr|Sra)\."
-_TOKEN = re.compile(rf"{_ABBREVIATION}|(?:[A-ZÉ]\.-?)+(?!\w)|\w+(?:['-]\w+)*|[.?!]|,")
+_ABBREVIATION = rf"(?:{'|'.join(sorted(map(str.capitalize, ABBREVIATIONS)))})\."
+_TOKEN = re.compile(rf"{_ABBREVIATION}|(?:[A-ZÉ]\.-?)+(?!\w)|\w+(?:['-]\w+)*|\.(?!\w)|[?!]|,(?!\d)")
 _ELISION = re.compile(r"((?:[cdjlmnst]|\w*qu)')(\w.*)", re.IGNORECASE)
 _CLITIC = re.compile(r"(.+)('(?:s|m|re|ll|ve|d))", re.IGNORECASE)
 

@@ -20,13 +20,12 @@ UNKNOWN = 1
 _LEVELS = 31
 """Six bits a value: the rounding error is far below the distance between neighbouring words."""
 
-_DECIMAL_POINT = re.compile(r"(?<=\d)\.(?=\d)")
 _PIECE = re.compile(r"[^\W_]+|^[,.?!]$")
 
 
 def split_words(text: str) -> list[str]:
     """A transcript's tokens as the table has them: apostrophes, hyphens, initials and decimals part words."""
-    return [piece for token in tokens_of(_DECIMAL_POINT.sub(" ", text)) for piece in _PIECE.findall(token)]
+    return [piece for token in tokens_of(text) for piece in _PIECE.findall(token)]
 
 
 @dataclass(frozen=True, slots=True, eq=False)

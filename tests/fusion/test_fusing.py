@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from castlist.fusion.fuse import fuse
-from castlist.fusion.names.claims import Claim
-from castlist.records import Evidence, Scenes, Similarities, Span, UntimedFace
+from castlist.fusion.names.attribution import Spoken
+from castlist.models.mentions.tagger import NameTagger, find_mentions
+from castlist.records import Attribution, Scenes, Similarities, Span, UntimedFace
 from castlist.records.names.name_list import ListedPerson, NameList
 from tests.builders import Programme, caption, cues, faces_at, mention, speaker_at, track, turn
 
@@ -97,17 +98,17 @@ def test_ids_do_not_change_when_someone_gains_a_name(fusion):
     assert [p.name for p in after.people] == [None, "Bo Chen", None]
 
 
-def test_a_claim_from_outside_spreads_as_a_caption_does_and_can_outweigh_one(fusion):
-    show = Programme().shot(5, "a", ["a"], "Town Hall").shot(5, "b", ["b"]).shot(5, "a", ["a"])
-    evidence = Evidence("correction", Span(10, 15), "Named by hand")
-    result = fuse(show.cues(), fusion, [Claim("Ann Lee", evidence, tracks={2: 1.0})])
-    assert (speaker_at(result, 1), faces_at(result, 1), speaker_at(result, 6)) == ("Ann Lee", ["Ann Lee"], None)
-    assert result.people[0].evidence == (evidence,)
+def test_part_of_a_name_speaks_against_a_caption_and_names_nobody(fusion, monkeypatch):
+    said = Attribution(mention(0, "Kay", "I'm"), "Kay", turn=0, probability=0.97, partial=True)
+    monkeypatch.setattr("castlist.fusion.propagation.propagate.attribute", lambda *_: Spoken((said,)))
+    result = fuse(Programme().shot(15, "a", ["a"], "Kim Slater", lips=[0.85]).cues(), fusion)
+    assert [person.name for person in result.people if person.name] == []
 
 
-def test_part_of_a_name_speaks_against_a_banner_and_names_nobody(fusion):
-    said = Claim("Kay", Evidence("speech", Span(0, 1), "I'm Kay"), turns={0: 0.97}, partial=True)
-    result = fuse(Programme().shot(15, "a", ["a"], "Kim Slater", lips=[0.85]).cues(), fusion, [said])
+def test_a_given_name_of_ones_own_outweighs_a_banner(fusion):
+    show = Programme().shot(15, "a", ["a"], lips=[0.85], text="Hello, I'm Kay. I live by the river.")
+    heard = find_mentions(show.words, NameTagger.load())
+    result = fuse(show.cues(captions=[caption(0, 15, "Kim Slater")], mentions=heard), fusion)
     assert [person.name for person in result.people if person.name] == []
 
 

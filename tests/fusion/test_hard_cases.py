@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from castlist.fusion.fuse import fuse
-from castlist.models.mentions import NameTagger, find_mentions
+from castlist.models.mentions.tagger import NameTagger, find_mentions
 from castlist.records import Box
 from tests.builders import CLOSE_UP, UNDER_LEFT, UNDER_RIGHT, Programme, caption, faces_at, mention, speaker_at
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from castlist.fusion.names.attribution import attribute
 from castlist.fusion.names.attribution.coreference import resolve
-from castlist.models.mentions import AttributionModel
+from castlist.models.mentions.attribution import AttributionModel
 from castlist.records import Span
 from castlist.records.names.name_list import NameList
 from tests.builders import cues, mention, turn
@@ -145,3 +145,48 @@ def test_whatever_the_turns_a_voice_has_at_most_one_name(edges, with_words):
     turns = tuple(turn(span.start, span.end, voice) for span, voice in sorted(edges))
     found = chances(replace(show, turns=turns, words=show.words if with_words else ()))
     assert all(sum(chance for (voice, _), chance in found.items() if voice == one) <= 1.0001 for one in "abc")
+
+
+@pytest.mark.parametrize(
+    ("lines", "voice"),
+    [
+        (
+            [
+                "a: Frau Kollegin, vielen Dank. Das Wort hat jetzt Ilse Varga.",
+                "b: Wir brauchen endlich neue Deiche am Fluss.",
+            ],
+            "b",
+        ),
+        ([f"a: {NEWS} Ilse Varga.", f"b: {NEWS} {NEWS}", f"a: {NEWS}"], "b"),
+        ([f"a: {NEWS} Our correspondent Ilse Varga has the story.", "x: Oh", f"b: {NEWS}"], "b"),
+    ],
+)
+def test_a_chair_a_bare_name_and_a_scrap_in_between_all_hand_over(lines, voice):
+    assert names_given(conversation(*lines)) == {voice: "Ilse Varga"}
+
+
+def test_two_presenters_each_introduce_themselves():
+    show = conversation("a: Hello, I'm Ilse Varga.", f"b: And I'm Tomas Reyes. {NEWS}", f"a: {NEWS}")
+    assert names_given(show) == {"a": "Ilse Varga", "b": "Tomas Reyes"}
+
+
+def test_an_office_addresses_whoever_was_said_to_hold_it():
+    show = conversation(
+        "a: We are back with Governor Ilse Varga. Our first caller is Tomas Reyes.",
+        f"b: {VIEW} Why was nothing done?",
+        f"c: {NEWS} {VIEW}",
+        "a: Governor, will you resign?",
+        f"c: {VIEW}",
+    )
+    assert names_given(show) == {"b": "Tomas Reyes", "c": "Ilse Varga"}
+
+
+def test_a_question_about_someone_does_not_name_whoever_answers():
+    question = "a: Prime Minister, your deputy, Tomas Reyes, flies to Rome on Monday. What do you expect of him?"
+    assert names_given(conversation(question, f"b: {VIEW}")) == {}
+
+
+def test_a_name_is_less_likely_on_a_voice_that_it_does_not_fit():
+    show = conversation(f"a: {NEWS} Maria Keller has lived here for years.", f"b: {VIEW}")
+    low, high = (replace(show, turns=(show.turns[0], replace(show.turns[1], pitch_hz=hz))) for hz in (105, 230))
+    assert 1 - chances(low).get(("b", "Maria Keller"), 0) > 3 * (1 - chances(high)["b", "Maria Keller"])

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from castlist.models.mentions import NameTagger, find_mentions
+from castlist.models.mentions.tagger import NameTagger, find_mentions
 from castlist.records import Span
 from tests.builders import words
 
@@ -25,6 +25,8 @@ def names(text):
         ("Un reportage d 'Élodie Vasseur et de Jean -Luc Perrin.", ["Élodie Vasseur", "Jean-Luc Perrin"]),
         ("The White House and the New York Times disagree about North Korea.", []),
         ("Good evening. This is Channel Four News, live from San Diego.", []),
+        ("Die Schule braucht mehr Geld, sagt Annika Brandvold. Ohne Hilfe geht es nicht.", ["Annika Brandvold"]),
+        ("I am Diego Armando Brandvold and I met Susan J. Okafor.", ["Diego Armando Brandvold", "Susan J. Okafor"]),
         ("", []),
     ],
 )

@@ -13,7 +13,7 @@ SOURCES = tomllib.loads(MANIFEST.read_text("utf-8"))
 
 def test_every_weights_file_has_its_sources_and_every_teacher_is_pinned():
     listed = {name for group in SOURCES.values() for source in group.values() for name in source["weights"]}
-    assert listed == {path.stem for path in WEIGHTS.glob("*.safetensors")}
+    assert listed == {path.stem for path in WEIGHTS.iterdir()}
     assert all(re.fullmatch("[0-9a-f]{40}", teacher(name)[1]) for name in SOURCES["teachers"])
 
 

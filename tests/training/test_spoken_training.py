@@ -3,21 +3,24 @@ from random import Random
 import numpy as np
 import torch
 
-from castlist.fusion.names.attribution.mention_features import hear
-from castlist.models.mentions import AttributionModel, NameTagger
-from castlist.models.mentions.attribution import Readings, read, slot_scores
-from castlist.models.mentions.tagger import FIRST, OUTSIDE
-from castlist.models.mentions.tokens import tokens_of
+from castlist.fusion.names.attribution.mention_features import mention_table
+from castlist.models.mentions.attribution import AttributionModel
+from castlist.models.mentions.encoder import Encoder
+from castlist.models.mentions.tagger import OUTSIDE, NameTagger
+from castlist.models.mentions.tokens import joined, tokens_of
 from castlist.records.names.name_list import NameList
-from castlist.training.degrade import degrade, degrade_tokens
-from castlist.training.mentions.attributing import examples_of, train_attribution
+from castlist.training.degrade import degrade_tokens, spoken_tokens
+from castlist.training.mentions.attributing import labelled_readings, programmes_of
 from castlist.training.mentions.bulletins import write_bulletins
-from castlist.training.mentions.scripts import Line, Script
+from castlist.training.mentions.fitting import fine_tune, fit_pairs
+from castlist.training.mentions.scripts import Script, ScriptLine
 from castlist.training.mentions.staging import stage
-from castlist.training.mentions.tagging import train_tagger
+from castlist.training.mentions.tagging import tagged_passages
 from tests.spoken_builders import conversation
 
 TEXT = "Well, the council met on Monday (LAUGHTER) and Philippa Marsden -- who chairs it -- spoke for an hour."
+PLAIN = tokens_of("The roads will stay closed until the water goes down.")
+LENT = [Script("test", "en", [ScriptLine("a", None, PLAIN, [OUTSIDE] * len(PLAIN))])]
 
 
 def test_degrading_keeps_tokens_aligned_and_changes_a_recognisers_share_of_words():
@@ -28,32 +31,35 @@ def test_degrading_keeps_tokens_aligned_and_changes_a_recognisers_share_of_words
 
 
 def test_without_errors_only_what_nobody_said_is_dropped():
-    assert degrade(TEXT, Random(0), 0) == (
+    assert joined(degrade_tokens(spoken_tokens(TEXT), Random(0), 0)) == (
         "Well, the council met on Monday and Philippa Marsden, who chairs it, spoke for an hour."
     )
 
 
-def test_the_network_that_is_trained_is_the_one_that_runs():
-    model = AttributionModel.load()
-    readings = hear(conversation("a: Here is Ann Lee.", "b: Thanks, Tom."), NameList(), model.lexicon).readings
-    reader = model.reader(0)
-    tensors = {name: torch.tensor(array) for name, array in reader.items()}
-    trained = slot_scores(torch, tensors, torch.tensor(model.lexicon.table), Readings(*map(torch.tensor, readings)))
-    assert np.allclose(trained.softmax(-1)[:, :-1], read(reader, model.lexicon, readings), atol=1e-4)
+def test_every_language_has_every_kind_of_phrase_and_no_mark_of_the_notation_is_left():
+    bulletins = write_bulletins(LENT, dict.fromkeys(("en", "de", "es", "fr"), 150), Random(0))
+    assert {script.language for script in bulletins} == {"en", "de", "es", "fr"}
+    fields = {"next", "later", "last", "other", "you", "it", "me"}
+    assert not [token for script in bulletins for line in script.lines for token in line.tokens if "_" in token]
+    names = [mention.name for script in bulletins for mention in stage(script, Random(0), 0).cues.mentions]
+    assert len(names) > len(bulletins) and not fields & set(names)
 
 
-def test_both_models_learn_from_a_few_bulletins_and_survive_saving(tmp_path):
-    random, lexicon = Random(0), NameTagger.load().lexicon
+def test_new_heads_learn_from_a_few_bulletins_and_survive_saving(tmp_path):
+    random = Random(0)
     torch.manual_seed(0)
-    tokens = tokens_of("The roads will stay closed until the water goes down.")
-    lent = [Script("test", "en", [Line("a", None, tokens, [OUTSIDE] * len(tokens))])]
-    folds = write_bulletins(lent, {"en": 150, "es": 3, "de": 3}, random)
-    plain = [script for fold in folds for script in fold]
-    assert sum(line.tags.count(FIRST) for script in plain for line in script.lines) > len(plain)
-    tagger = train_tagger(plain, lexicon, random)
-    examples = [examples_of((stage(s, tagger, random, 0) for s in fold), lexicon) for fold in folds]
-    for part in (lexicon, tagger, train_attribution(examples, lexicon, random)):
+    Encoder.load().save(tmp_path)
+    encoder = Encoder.load.__wrapped__(tmp_path).train()
+    tagger, model = NameTagger(encoder), AttributionModel(encoder)
+    bulletins = write_bulletins(LENT, {"en": 40}, random)
+    programmes = programmes_of((stage(script, random, 0) for script in bulletins), encoder.subwords)
+    tagged, readings = tagged_passages(bulletins, encoder.subwords, random), labelled_readings(programmes, random)
+    fine_tune(tagger, model, list(tagged) * 2, list(readings) * 2, 2e-4, random, lambda _: None)
+    fit_pairs(model, programmes, [model.slot_probabilities(one.table.readings) for one in programmes])
+    for part in (encoder, tagger, model):
         part.save(tmp_path)
     assert [(n.start, n.end) for n in NameTagger.load(tmp_path).find(tokens_of("Here is Ilse Varga."))] == [(2, 4)]
-    readings = hear(conversation("a: Good evening, I'm Ilse Varga.", "b: Hello."), NameList(), lexicon).readings
-    assert AttributionModel.load(tmp_path).slot_probabilities(readings)[0, 0] > 0.5
+    table = mention_table(conversation("a: Good evening, I'm Ilse Varga.", "b: Hello."), NameList(), encoder.subwords)
+    saved = AttributionModel.load(tmp_path).slot_probabilities(table.readings)
+    assert saved[0].argmax() == 0
+    assert np.allclose(saved, model.slot_probabilities(table.readings), atol=0.02)

@@ -1,13 +1,16 @@
-"""The command that rebuilds the lexicon, the name tagger and the attribution model."""
+"""The command that rebuilds the mention encoder, the name tagger and the attribution model."""
 
 import argparse
+import json
 import sys
 import tempfile
 from pathlib import Path
 
 from ...models import WEIGHTS
+from ...models.mentions.word_lists import WORD_LISTS
 from ...records import CastlistError
-from .recipe import read_scripts, train
+from .name_stock import word_lists
+from .recipe import LEFT_OUT, read_scripts, train
 from .staging import repere_programmes
 
 
@@ -15,7 +18,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m castlist.training.mentions", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds roles/ and benchmarks/repere-dev/")
     parser.add_argument("-o", "--output", type=Path, default=WEIGHTS, help="where the weights go")
-    parser.add_argument("--cache", type=Path, help="keeps what the two large models said, for the next run")
+    parser.add_argument("--cache", type=Path, help="keeps what the teacher said, for the next run")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         cache = arguments.cache or Path(scratch)
@@ -23,8 +26,10 @@ def main() -> None:
             folder.mkdir(parents=True, exist_ok=True)
         heard = repere_programmes(arguments.data / "benchmarks" / "repere-dev")
         print("Marking the names in the transcripts")
-        tagger, model = train(read_scripts(arguments.data, cache), heard, cache, print)
-    for part in (tagger.lexicon, tagger, model):
+        scripts = [script for script in read_scripts(arguments.data, cache) if script.source != LEFT_OUT]
+    (arguments.output / WORD_LISTS.name).write_text(json.dumps(word_lists(), indent=0))
+    tagger, model = train(scripts, heard, print)
+    for part in (model.encoder, tagger, model):
         part.save(arguments.output)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...models.mentions.tagger import FIRST, FURTHER, OUTSIDE
 from ...models.mentions.tokens import SENTENCE_ENDS
-from .scripts import Line, Script
+from .scripts import Script, ScriptLine
 
 _LENGTHS = range(6, 28)
 _PRONOUNS = frozenset({"he", "she", "him", "il", "elle"})
@@ -33,7 +33,7 @@ def borrow(scripts: Sequence[Script], language: str) -> Borrowed:
     return borrowed
 
 
-def _sentences(line: Line) -> Iterator[tuple[list[str], list[int]]]:
+def _sentences(line: ScriptLine) -> Iterator[tuple[list[str], list[int]]]:
     start = 0
     for end, token in enumerate(line.tokens, 1):
         if token in SENTENCE_ENDS:

@@ -12,13 +12,13 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
-from ...models.mentions.attribution import READERS
 from ...models.mentions.tagger import FIRST, FURTHER, OUTSIDE
 from ...models.mentions.tokens import tokens_of
 from .borrowing import Borrowed, borrow
-from .name_stock import name_stock
-from .scripts import Line, Script
+from .name_stock import name_stock, ordinary_words
+from .scripts import Script, ScriptLine
 
 SOURCE = "bulletins"
 _GOSSIP_BEFORE_NEW, _GOSSIP_BEFORE_KNOWN = 0.5, 0.03
@@ -28,44 +28,52 @@ _DRILLS = {
     ("to_guest ...:0.25 question:0.4", "reply:0.1 ...", "after_guest:0.15"): 5,
     ("to_reporter ...:0.05", "reply:0.1 ... sign_off:0.15", "after_reporter:0.15"): 4,
     ("to_clip ...:0.1", "...", "after_clip:0.1"): 2,
+    ("to_floor", "from_floor:0.5 ... about:0.2", "after_guest:0.1"): 1,
+    ("to_questioner", "reply:0.3 ... about:0.2", ""): 1,
+    ("billing", "opening:0.6 ...", ""): 1,
+    ("...", "own_name ...:0.5", ""): 1,
     ("prompt", "...", ""): 1,
+    ("about:0.4 about ... about:0.4 ...:0.5 question:0.2", "...", "about:0.2"): 5,
+    ("welcome", "reply:0.2 ...", "after_guest:0.3"): 0.7,
+    ("trailer", "advert:0.4 ...", ""): 2,
+    ("advert", "... advert:0.3", ""): 1.5,
     ("...", "... sign_off:0.3", "after_reporter:0.8"): 2,
     ("about ...:0.15 question:0.15 to_stranger:0.1", "...", "about:0.2"): 9,
 }
 """What the host says, what the next voice says and what the host adds, with how often each is drilled."""
 _TEMPLATES = Path(__file__).parent / "templates"
 _CHOICE = re.compile(r"\(([^()]*)\)")
-_FIELD = re.compile(r"\{(\w+)(?:\.(given|family))?\}")
+_FIELD = re.compile(r"\{(\w+)(?:\.(given|family|office))?\}")
 _NAME_MARK = "\x00"
 
-Person = tuple[str, str]
+_TITLED = re.compile(r"\{title\}\{(\w+)\}")
+_OFFICE_SAID = 0.35
+"""How often a title before a name is the office by which that person may be addressed."""
+
+
+class Character(NamedTuple):
+    given: str
+    family: str
+    office: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.given} {self.family}"
 
 
 def _phrases(language: str) -> dict[str, list[str]]:
     return tomllib.loads((_TEMPLATES / f"{language}.toml").read_text(encoding="utf-8"))
 
 
-def write_bulletins(scripts: Sequence[Script], counts: Mapping[str, int], random: Random) -> list[list[Script]]:
-    """A fold of bulletins for each reader, with `counts` of each language in all. `scripts` lend the real sentences.
-
-    Every other phrase is in one fold only, so that each reader is also judged on phrases that it never met.
-    """
-    folds: list[list[Script]] = [[] for _ in range(READERS)]
-    for language, count in counts.items():
-        borrowed, everything = borrow(scripts, language), _phrases(language)
-        for number, fold in enumerate(folds):
-            phrases = {key: own[::2] + own[1::2][number::READERS] * 2 for key, own in everything.items()}
-            fold.extend(_Bulletin(language, phrases, borrowed, random).write() for _ in range(count // READERS))
-    return folds
-
-
-def write_drills(scripts: Sequence[Script], counts: Mapping[str, int], random: Random) -> list[Script]:
-    """Programmes that are little but hand-overs and gossip, with every phrase."""
-    drills = []
+def write_bulletins(scripts: Sequence[Script], counts: Mapping[str, int], random: Random) -> list[Script]:
+    """`counts` programmes in each language. `scripts` lend the real sentences."""
+    bulletins = []
     for language, count in counts.items():
         borrowed, phrases = borrow(scripts, language), _phrases(language)
-        drills += [_Bulletin(language, phrases, borrowed, random).drill() for _ in range(count)]
-    return drills
+        for number in range(count):
+            bulletin = _Bulletin(language, phrases, borrowed, random)
+            bulletins.append(bulletin.drill() if number % 2 else bulletin.write())
+    return bulletins
 
 
 def with_gossip(scripts: Sequence[Script], random: Random) -> list[Script]:
@@ -93,34 +101,46 @@ def with_gossip(scripts: Sequence[Script], random: Random) -> list[Script]:
 class _Bulletin:
     def __init__(self, language: str, phrases: dict[str, list[str]], borrowed: Borrowed, random: Random) -> None:
         self._language, self._phrases, self._borrowed, self._random = language, phrases, borrowed, random
-        self._lines: list[Line] = []
+        self._lines: list[ScriptLine] = []
         self._host = self._person()
 
     def write(self) -> Script:
-        self._say(self._host, "opening:0.8 self:0.7 ...:0.4")
         if self._chance(0.1):
+            self._say(self._person(), "billing", next=self._host)
+        if self._chance(0.15):
+            self._say(self._host, "opening:0.4 self")
             self._say(self._person(), "co_host ...:0.7")
-        items = [self._report, self._interview] * 2 + [self._panel, self._tease, self._round_up, self._round_up]
+        else:
+            self._say(self._host, "opening:0.8 self:0.6 ...:0.4")
+        items = [self._report, self._interview] * 2 + [self._panel, self._tease, self._round_up]
+        items += [self._forum, self._press_conference, self._commercial_break]
         for _ in range(self._random.randint(1, 3)):
             self._random.choice(items)()
         self._say(self._host, "about:0.2 closing:0.7")
+        if self._chance(0.3):
+            self._say(self._person(), "advert:0.3 ...")
         late = self._random.randrange(len(self._lines)) if self._chance(0.2) else 0  # a recording may start anywhere
         length = self._random.randint(2, 4) if self._chance(0.15) else len(self._lines)
         return Script(SOURCE, self._language, self._lines[late : late + length])
 
     def drill(self) -> Script:
-        self._say(self._host, "opening:0.3 self:0.35")
+        """Little but hand-overs and gossip. It may start just after someone has spoken."""
+        earlier = self._random.choice(["after_reporter", "after_reporter", "after_clip"])
+        if self._chance(0.08):
+            self._interview(opening="welcome")
+        else:
+            self._say(self._host, earlier if self._chance(0.3) else "opening:0.3 self:0.35", last=self._person())
         for lead, reply, close in self._random.choices(
             list(_DRILLS), list(_DRILLS.values()), k=self._random.randint(1, 7)
         ):
             speaker = self._person()
             self._say(self._host, f"...:0.4 {lead}", next=speaker, you=speaker)
             self._say(speaker, reply, you=self._host)
-            self._say(self._host, close, last=speaker)
+            self._say(self._host, close, last=speaker, you=speaker)
         self._say(self._host, "closing:0.15")
         return Script(SOURCE, self._language, self._lines)
 
-    def gossip(self) -> Line:
+    def gossip(self) -> ScriptLine:
         self._say(self._host, "about")
         return self._lines.pop()
 
@@ -133,7 +153,7 @@ class _Bulletin:
         self._say(reporter, "...:0.6 about:0.1 sign_off:0.55 hand_back:0.15", you=host)
         self._say(host, "after_reporter:0.5", last=reporter)
 
-    def _excerpt(self, narrator: Person | None = None) -> None:
+    def _excerpt(self, narrator: Character | None = None) -> None:
         narrator, speaker = narrator or self._host, self._person()
         named = self._chance(0.35)
         lead = "about:0.2 to_clip ...:0.15" if named else "about:0.8 about:0.2 plain:0.1 ...:0.25 to_stranger:0.3"
@@ -149,15 +169,15 @@ class _Bulletin:
             self._say(self._host, f"...:0.5 {lead} question:0.1 ...:0.1", next=speaker, you=speaker)
             self._say(speaker, "...")
 
-    def _interview(self, guest: Person | None = None) -> None:
+    def _interview(self, guest: Character | None = None, opening: str = "") -> None:
         lead = "prompt:0.4" if guest else "...:0.6 about:0.35 to_guest:0.8 ...:0.15 about:0.1 prompt:0.25 question:0.3"
         host, guest = self._host, guest or self._person()
-        self._say(host, f"{lead} question:0.1", next=guest, you=guest)
+        self._say(host, f"{opening or lead} question:0.1", next=guest, you=guest)
         self._say(guest, "reply:0.3 own_name:0.04 ...", you=host)
         for _ in range(self._random.choice([0, 0, 1, 2])):
             self._say(host, self._random.choice(["prompt", "question", "about question:0.5", "..."]), you=guest)
             self._say(guest, "reply:0.1 ... about:0.15", you=host)
-        self._say(host, "after_guest:0.5", last=guest)
+        self._say(host, "after_guest:0.5", last=guest, you=guest)
 
     def _panel(self) -> None:
         host, guests = self._host, [self._person(), self._person()]
@@ -167,7 +187,32 @@ class _Bulletin:
         for turn, guest in enumerate(guests * self._random.randint(1, 2)):
             self._say(host, "prompt" if turn == 0 else "prompt:0.75", you=guest)
             self._say(guest, "reply:0.2 ... about:0.1", you=host)
-            self._say(host, "after_guest:0.15", last=guest)
+            self._say(host, "after_guest:0.15", last=guest, you=guest)
+
+    def _forum(self) -> None:
+        """A guest is introduced, and first speaks after a member of the public."""
+        host, guest = self._host, self._person()
+        self._say(host, "to_forum ...:0.3", later=guest)
+        for _ in range(self._random.randint(1, 2)):
+            asker = self._person()
+            self._say(host, "to_questioner:0.85", next=asker)
+            self._say(asker, "reply:0.3 ...:0.8 about:0.3 prompt:0.3 question:0.6", you=guest)
+            self._say(guest, "reply:0.2 ... ... about:0.2 ... ...:0.5", you=asker)
+            if self._chance(0.5):
+                self._say(host, "prompt:0.6 question:0.5 ...:0.3", you=guest)
+                self._say(guest, "... ... ...:0.5")
+
+    def _press_conference(self) -> None:
+        """Nobody introduces whoever answers, and the questions are about other people."""
+        speaker = self._person()
+        for _ in range(self._random.randint(1, 3)):
+            self._say(self._person(), "own_name:0.15 prompt:0.4 ...:0.3 about:0.8 question:0.5", you=speaker)
+            self._say(speaker, "... about:0.25 ...:0.6")
+
+    def _commercial_break(self) -> None:
+        self._say(self._host, "trailer:0.6")
+        for _ in range(self._random.randint(1, 3)):
+            self._say(self._person(), self._random.choice(["...:0.7 advert", "...:0.5 trailer", "..."]))
 
     def _tease(self) -> None:
         guest = self._person()
@@ -175,26 +220,26 @@ class _Bulletin:
         self._random.choice([self._report, self._excerpt])()
         self._interview(guest)
 
-    def _say(self, speaker: Person, plan: str, **cast: Person) -> None:
+    def _say(self, speaker: Character, plan: str, **cast: Character) -> None:
         """`plan` lists kinds of phrase, each with its probability. `...` is a sentence or two without names."""
         for kind, _, chance in (step.partition(":") for step in plan.split()):
             if not self._chance(float(chance or 1)):
                 continue
-            name = " ".join(speaker)
+            name = speaker.name
             if not self._lines or self._lines[-1].speaker != name:
-                self._lines.append(Line(name, name, [], []))
+                self._lines.append(ScriptLine(name, name, [], []))
             line = self._lines[-1]
-            for tokens, is_name in self._pieces(kind, {**cast, "me": speaker}):
+            for tokens, is_name in self._pieces(kind, {"you": self._person(), **cast, "me": speaker}):
                 line.tokens.extend(tokens)
                 line.tags.extend([FIRST] + [FURTHER] * (len(tokens) - 1) if is_name else [OUTSIDE] * len(tokens))
 
-    def _pieces(self, kind: str, cast: dict[str, Person]) -> list[tuple[list[str], bool]]:
+    def _pieces(self, kind: str, cast: dict[str, Character]) -> list[tuple[list[str], bool]]:
         """Runs of tokens, each a name or not."""
         if kind == "..." and self._borrowed.nameless:
             return [(self._random.choice(self._borrowed.nameless), False) for _ in range(self._random.randint(1, 2))]
         if kind == "about" and self._borrowed.gossip and self._chance(0.5):
             before, after = self._random.choice(self._borrowed.gossip)
-            return [(before, False), (tokens_of(" ".join(self._person())), True), (after, False)]
+            return [(before, False), (tokens_of(self._person().name), True), (after, False)]
         text = re.sub(r" {2,}", " ", self._expand("{filler}" if kind == "..." else f"{{{kind}}}", cast)).strip()
         text = re.sub(rf"(?:^|(?<=[\w{_NAME_MARK}]{{2}}[.?] ))[a-zà-ÿ]", lambda match: match[0].upper(), text)
         text = re.sub(r",\s*([,.])", r"\1", text)
@@ -205,25 +250,35 @@ class _Bulletin:
             for position, piece in enumerate(text.split(_NAME_MARK))
         ]
 
-    def _expand(self, text: str, cast: dict[str, Person]) -> str:
+    def _expand(self, text: str, cast: dict[str, Character]) -> str:
         while _CHOICE.search(text):
             text = _CHOICE.sub(lambda match: self._random.choice(match[1].split("|")), text)
+        text = _TITLED.sub(lambda match: self._titled(match, cast), text)
         return _FIELD.sub(lambda match: self._field(match[1], match[2], cast), text)
 
-    def _field(self, key: str, part: str | None, cast: dict[str, Person]) -> str:
+    def _titled(self, match: re.Match[str], cast: dict[str, Character]) -> str:
+        if not self._chance(_OFFICE_SAID):
+            return match[0]
+        return self._expand("{titled}", {"it": cast.get(match[1]) or self._person()})
+
+    def _field(self, key: str, part: str | None, cast: dict[str, Character]) -> str:
         if key in cast or key == "other":
-            given, family = cast.get(key) or self._person()
-            return _NAME_MARK + {"given": given, "family": family, None: f"{given} {family}"}[part] + _NAME_MARK
+            text = getattr(cast.get(key) or self._person(), part or "name")
+            return text if part == "office" else _NAME_MARK + text + _NAME_MARK
         if key in ("given", "family"):
-            return self._person()[key == "family"]
+            return getattr(self._person(), key)
+        if key in ("word", "Word"):
+            words = ordinary_words(self._language)
+            word = words[int(len(words) * self._random.random() ** 2)]
+            return word if key == "word" else word.capitalize()
         if key == "city":
             return self._random.choice(name_stock().places)
         if key == "letters":
             return "".join(self._random.choices(string.ascii_uppercase, k=3))
         return self._expand(self._random.choice(self._phrases[key]), cast)
 
-    def _person(self) -> Person:
-        return name_stock().person(self._language, self._random)
+    def _person(self) -> Character:
+        return Character(*name_stock().person(self._language, self._random), self._expand("{office}", {}))
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability

@@ -2,12 +2,13 @@
 
 import importlib
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from random import Random
 
-from ...records import CastlistError
+from ...records import CastlistError, name_key
 
 _PEOPLE = {
     "en": "en en_US en_GB en_IE en_NZ",
@@ -36,6 +37,8 @@ _PREFIXES = (
     "Da ",
 )
 _MAX_PER_PLACE_LIST = 300
+_CLEAR_MAJORITY = 4
+_ORDINARY_WORDS = 12_000
 _LATIN_NAME = re.compile(r"(?:[a-z]{2,3} ){0,2}[A-ZÀ-Þ][a-zà-ž'][A-Za-zÀ-ž'-]*")
 
 
@@ -55,9 +58,13 @@ class NameStock:
         draw = random.random()
         if draw < 0.05:
             family += "-" + random.choice(self.family[home])
-        elif draw < 0.09:
+        elif draw < 0.13:
             given += random.choice("- ") + random.choice(self.given[home])
-        elif draw < 0.14:
+        elif draw < 0.16:
+            given += f" {random.choice('ABCDEFGHJKLMPRSTW')}."
+        elif draw < 0.19:
+            family += " " + random.choice(self.family[home])
+        elif draw < 0.25:
             family = random.choice(_PREFIXES) + family
         return given, family
 
@@ -79,6 +86,30 @@ def name_stock() -> NameStock:
                 name for name in names[:: 1 + len(names) // _MAX_PER_PLACE_LIST] if re.fullmatch(r"[\w -]+", name)
             ]
     return NameStock(given, family, places)
+
+
+@cache
+def ordinary_words(language: str) -> list[str]:
+    """The language's commonest words, in lower case, but for those that are also names."""
+    from wordfreq import top_n_list
+
+    stock = name_stock()
+    names = {name.lower() for lists in (stock.given, stock.family) for own in lists.values() for name in own}
+    return [word for word in top_n_list(language, _ORDINARY_WORDS) if word.isalpha() and word not in names]
+
+
+def word_lists() -> dict[str, str]:
+    """Ordinary words, and the given names whose gender Faker's countries agree on, with spaces between."""
+    votes: dict[str, Counter[str]] = {"women": Counter(), "men": Counter()}
+    for locale in " ".join(_PEOPLE.values()).split():
+        people = _provider("person", locale)
+        for gender, suffix in (("women", "female"), ("men", "male")):
+            names = _listed(people, f"first_romanized_names_{suffix}") + _listed(people, f"first_names_{suffix}")
+            votes[gender].update({key for key in map(name_key, _latin(names)) if "_" not in key})
+    lists = {"ordinary": {name_key(word) for language in ("en", "fr", "de", "es") for word in ordinary_words(language)}}
+    for gender, other in (("women", "men"), ("men", "women")):
+        lists[gender] = {name for name, count in votes[gender].items() if count > _CLEAR_MAJORITY * votes[other][name]}
+    return {kind: " ".join(sorted(words)) for kind, words in lists.items()}
 
 
 def _provider(kind: str, locale: str) -> type:

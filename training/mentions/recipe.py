@@ -1,36 +1,44 @@
-"""From the data folder to both models."""
+"""From the data folder to the encoder and its two heads."""
 
 import gc
 import json
 from collections.abc import Callable, Sequence
-from functools import partial
+from itertools import chain
 from pathlib import Path
 from random import Random
 
-import numpy as np
 import torch
 
-from ...models.mentions import AttributionModel, NameTagger
-from ...models.mentions.attribution import READERS
-from ...records import Floats
+from ...models.mentions.attribution import AttributionModel
+from ...models.mentions.subwords import Subwords
+from ...models.mentions.tagger import NameTagger
 from ..transcripts import read_episodes
-from .attributing import Example, examples_of, train_attribution, train_further
-from .bulletins import with_gossip, write_bulletins, write_drills
+from .attributing import LabelledReading, Programme, labelled_readings, programmes_of
+from .bulletins import with_gossip, write_bulletins
+from .fitting import fine_tune, fit_pairs, refit_tag_head
+from .pretrained import pretrained_encoder
 from .scripts import Script, tag_scripts, untagged_script
 from .staging import Staged, excerpts, stage, without_words
-from .tagging import train_tagger
+from .tagging import TaggedPassage, tagged_passages
 from .teacher import common_words, judge_runs
-from .vocabulary import build_lexicon, encode_words
 
-_BULLETINS = {"en": 2100, "fr": 2100, "es": 300, "de": 300}
-_DRILLS = {"en": 3000, "fr": 3000, "es": 200, "de": 200}
-_REHEARSED = 0.4
+LEFT_OUT = "msnbc"
+"""The network that the shipped model never sees, so that it can be scored on it."""
+_BULLETINS = {"en": 1000, "fr": 700, "de": 400, "es": 150}
 _BULLETIN_WEIGHT = 0.8
 """Written phrases are tidier than speech, so they count for less."""
+_PASSES = (2e-4, 1.0), (1.3e-4, 1.0), (8e-5, 0.12)
+"""The encoder's learning rate, and the share of the transcripts. Whom they talk of is often heard next, as is seldom so
+elsewhere, and the last pass unlearns that."""
+_FOR_PAIRS = 5
+"""One programme in this many is kept from the reader, for the pair networks to learn from."""
+_BULLETIN_PAIR_WEIGHT = 0.3
+"""The reader knows the bulletins' phrases even so, and would be trusted too much for them."""
+_TAGGED_PASSAGES, _TAG_HEAD_SHARE = 36_000, 0.6
 _NOISE_LEVELS = (0.0, 0.5, 1.0, 1.0)
-_VOICES_CONFUSED = 0.3
-_WORDS_WITHHELD = 0.12
-_SHARE_USED = {"au-pm-interviews": 0.3, "fr-fredsum": 0.6}
+_VOICES_CONFUSED = 0.5
+_WORDS_WITHHELD = 0.1
+_SHARE_USED = {"au-pm-interviews": 0.4, "fr-fredsum": 0.6}
 """These have few people, who are addressed in the same way over and over."""
 
 
@@ -45,70 +53,59 @@ def read_scripts(data: Path, cache: Path) -> list[Script]:
     return scripts
 
 
+def training_set(
+    scripts: Sequence[Script], heard: Sequence[Staged], share: float, subwords: Subwords, random: Random
+) -> tuple[list[TaggedPassage], list[LabelledReading]]:
+    """For one pass, with errors and practice programmes of its own."""
+    bulletins = write_bulletins(scripts, _BULLETINS, random)
+    scripts, heard = ([one for one in kind if random.random() < share] for kind in (scripts, heard))
+    programmes = _programmes(scripts, heard, subwords, random)
+    programmes += programmes_of((_stage_somehow(one, random) for one in bulletins), subwords, _BULLETIN_WEIGHT)
+    readings = list(labelled_readings(programmes, random))
+    tagged = list(
+        tagged_passages([*scripts, *bulletins, *(s for s in bulletins if s.language != "en")], subwords, random)
+    )
+    return random.sample(tagged, min(round(_TAGGED_PASSAGES * share), len(tagged))), random.sample(
+        readings, len(readings)
+    )
+
+
+def pair_set(scripts: Sequence[Script], heard: Sequence[Staged], subwords: Subwords, random: Random) -> list[Programme]:
+    bulletins = write_bulletins(scripts, {language: count // 2 for language, count in _BULLETINS.items()}, random)
+    practice = programmes_of((_stage_somehow(one, random) for one in bulletins), subwords, _BULLETIN_PAIR_WEIGHT)
+    return _programmes(scripts, heard, subwords, random) + practice
+
+
+def _programmes(
+    scripts: Sequence[Script], heard: Sequence[Staged], subwords: Subwords, random: Random
+) -> list[Programme]:
+    """Each transcript appears whole, and cut into clips with gossip added."""
+    clips = [clip for script in with_gossip(scripts, random) for clip in excerpts(script, random)]
+    return programmes_of(chain((_stage_somehow(one, random) for one in (*scripts, *clips)), heard), subwords)
+
+
 def train(
-    scripts: Sequence[Script], heard: Sequence[Staged], cache: Path, report: Callable[[str], None]
+    scripts: Sequence[Script], heard: Sequence[Staged], report: Callable[[str], None]
 ) -> tuple[NameTagger, AttributionModel]:
     """`heard` are programmes with real recogniser output."""
-    gc.collect()
     gc.set_threshold(100_000)  # millions of tokens stay alive, and the collector would go through them again and again
-    random = Random(0)
-    torch.manual_seed(0)
     torch.set_flush_denormal(True)  # the gradients of sure examples are tiny, and such numbers are slow
-    written = write_bulletins(scripts, _BULLETINS, random)
-    bulletins = [script for fold in written for script in fold]
-    report("Building the lexicon")
-    lexicon = build_lexicon(scripts, bulletins, partial(_cached_meanings, cache / "meanings.npz"))
-    report("Training the name tagger")
-    tagger = train_tagger([*scripts, *bulletins], lexicon, random)
-    report("Training the attribution model")
-    folds = _folds(scripts, heard, tagger, random)
-    for fold, own in zip(folds, written, strict=True):
-        fold += examples_of((_stage_somehow(one, tagger, random) for one in own), lexicon, _BULLETIN_WEIGHT)
-    model = train_attribution(folds, lexicon, random)
-    report("Drilling the hand-overs")
-    return tagger, drill(model, scripts, heard, tagger)
+    torch.manual_seed(0)
+    random, encoder = Random(0), pretrained_encoder(scripts)
+    tagger, model = NameTagger(encoder), AttributionModel(encoder)
+    used = [script for script in scripts if random.random() < _SHARE_USED.get(script.source, 1.0)]
+    for_pairs = used[::_FOR_PAIRS], heard[::_FOR_PAIRS]
+    used, heard = ([one for i, one in enumerate(kind) if i % _FOR_PAIRS] for kind in (used, heard))
+    for rate, share in _PASSES:
+        fine_tune(tagger, model, *training_set(used, heard, share, encoder.subwords, random), rate, random, report)
+    encoder.eval()
+    report("Fitting the heads")
+    refit_tag_head(tagger, training_set(used, (), _TAG_HEAD_SHARE, encoder.subwords, random)[0])
+    programmes = pair_set(*for_pairs, encoder.subwords, random)
+    fit_pairs(model, programmes, [model.slot_probabilities(one.table.readings) for one in programmes])
+    return tagger, model
 
 
-def drill(
-    model: AttributionModel, scripts: Sequence[Script], heard: Sequence[Staged], tagger: NameTagger
-) -> AttributionModel:
-    """The bulletins show each wording only a few times: too few to tell `my guest is` from `my name is`.
-
-    Some real programmes are mixed in, so that the readers do not forget them.
-    """
-    random = Random(1)
-    torch.manual_seed(1)
-    drills = (_stage_somehow(one, tagger, random) for one in write_drills(scripts, _DRILLS, random))
-    examples = examples_of(drills, tagger.lexicon, _BULLETIN_WEIGHT)
-    real = _folds(random.sample(scripts, round(_REHEARSED * len(scripts))), heard, tagger, random)
-    return train_further(model, examples + [example for fold in real for example in fold], random)
-
-
-def _folds(
-    scripts: Sequence[Script], heard: Sequence[Staged], tagger: NameTagger, random: Random
-) -> list[list[Example]]:
-    """They share no programme. Each transcript appears whole, and cut into clips with gossip added."""
-    folds: list[list[Example]] = [[] for _ in range(READERS)]
-    for script, gossipy in zip(scripts, with_gossip(scripts, random), strict=True):
-        if random.random() < _SHARE_USED.get(script.source, 1.0):
-            staged = (_stage_somehow(version, tagger, random) for version in (script, *excerpts(gossipy, random)))
-            random.choice(folds).extend(examples_of(staged, tagger.lexicon))
-    for example in examples_of(heard, tagger.lexicon):
-        random.choice(folds).extend([example] * 2)
-    return folds
-
-
-def _stage_somehow(script: Script, tagger: NameTagger, random: Random) -> Staged:
-    staged = stage(script, tagger, random, random.choice(_NOISE_LEVELS), random.random() < _VOICES_CONFUSED)
+def _stage_somehow(script: Script, random: Random) -> Staged:
+    staged = stage(script, random, random.choice(_NOISE_LEVELS), random.random() < _VOICES_CONFUSED)
     return without_words(staged) if random.random() < _WORDS_WITHHELD else staged
-
-
-def _cached_meanings(path: Path, words: list[str]) -> Floats:
-    known: dict[str, Floats] = {}
-    if path.exists():
-        with np.load(path) as saved:
-            known = dict(zip(saved["words"].tolist(), saved["vectors"], strict=True))
-    if missing := [word for word in words if word not in known]:
-        known.update(zip(missing, encode_words(missing), strict=True))
-        np.savez(path, words=list(known), vectors=np.array(list(known.values())))
-    return np.array([known[word] for word in words])

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ...models.mentions.tagger import FIRST, FURTHER, OUTSIDE
-from ...models.mentions.tokens import PARTICLES, tokens_of
+from ...models.mentions.tokens import tokens_of
+from ...records.names.affixes import PARTICLES
 from ..degrade import spoken_tokens
 from ..transcripts import Episode
 from .name_stock import name_stock
@@ -22,7 +23,7 @@ _NEVER_NAMES = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class ScriptLine:
     """One turn."""
 
     speaker: str
@@ -35,14 +36,14 @@ class Line:
 class Script:
     source: str
     language: str
-    lines: list[Line]
+    lines: list[ScriptLine]
 
 
 def untagged_script(episode: Episode) -> Script:
     lines = []
     for turn, speaker in zip(episode.turns, episode.speakers(), strict=True):
         if tokens := spoken_tokens(turn.text):
-            lines.append(Line(turn.speaker or speaker, turn.speaker, tokens, [OUTSIDE] * len(tokens)))
+            lines.append(ScriptLine(turn.speaker or speaker, turn.speaker, tokens, [OUTSIDE] * len(tokens)))
     return Script(episode.source, episode.language, lines)
 
 

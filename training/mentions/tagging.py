@@ -1,70 +1,68 @@
-"""Trains the name tagger."""
+"""The name tagger's training set."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch.nn import functional
+from numpy.typing import NDArray
 
-from ...models.mentions import NameTagger
-from ...models.mentions.lexicon import FREQUENT_WORDS, UNKNOWN, Lexicon
-from ...models.mentions.tagger import AFFIX_BUCKETS, FIRST, FURTHER, MARGIN, OUTSIDE, SHAPES, STEPS, encode, tag_scores
+from ...models.mentions.encoder import Passage
+from ...models.mentions.subwords import Subwords
+from ...models.mentions.tagger import FIRST, FURTHER, passage_of, word_features
 from ...models.mentions.tokens import SENTENCE_ENDS, tokens_of
+from ...records import Floats
 from ..degrade import degrade_tokens
-from .descent import as_arrays, descend, initial_weights
 from .name_stock import name_stock
 from .scripts import UNSURE, Script
 
-_WIDTH = 48
-_AFFIX_WIDTH = 16
-_PIECE_TOKENS = 12
-_PLAIN_PIECES_KEPT = 0.08
+_LENGTHS = (10, 14, 18, 24, 52)
+"""In tokens. Most passages are short, since a name is told by the words next to it."""
+_PLAIN_PASSAGES_KEPT = 0.08
 """Text without a name or a capital inside a sentence teaches little."""
 _SUBSTITUTED = 0.6
+_NAME_UNLISTED, _UNLISTED = 0.2, "Xq"
+"""The names that are put in come from the same lists as the features, so some are made to look unlisted."""
 _WITHOUT_COMMAS = 0.25
 """How many turns lose every comma, so that a name is found between a town and a channel."""
-_WORD_FORGOTTEN = 0.25
-"""How often a rare word is hidden from the lexicon, as an unseen name or town is."""
+_MORE_CAPITALS, _CAPITALISED = 0.15, 0.3
+"""In these passages, this share of the longer words get a capital, as German nouns and misheard words do."""
 
 
-def train_tagger(scripts: Sequence[Script], lexicon: Lexicon, random: Random) -> NameTagger:
-    pieces, labels = (torch.from_numpy(array) for array in _pieces(scripts, lexicon, random))
-    table = torch.from_numpy(lexicon.table)
-    weights = initial_weights(
-        {"input": (table.shape[1] + _AFFIX_WIDTH, _WIDTH), "output": (_WIDTH, 3)}
-        | {f"mix{layer}": (3 * _WIDTH, _WIDTH) for layer in range(len(STEPS))},
-        {"words": (FREQUENT_WORDS, _WIDTH), "shapes": (SHAPES, _WIDTH), "affixes": (AFFIX_BUCKETS, _AFFIX_WIDTH)},
-    )
-
-    def loss(batch: torch.Tensor) -> torch.Tensor:
-        tokens = pieces[batch].long()
-        rare = (tokens[..., 0] >= FREQUENT_WORDS // 2) & (torch.rand(tokens.shape[:2]) < _WORD_FORGOTTEN)
-        tokens[..., 0][rare] = UNKNOWN
-        scores = tag_scores(torch, weights, table, tokens)
-        return functional.cross_entropy(scores.reshape(-1, 3), labels[batch].reshape(-1), ignore_index=UNSURE)
-
-    descend(weights, loss, torch.arange(len(pieces)), epochs=4, batch=128, rate=8e-3, decay=0.1)
-    return NameTagger(lexicon, as_arrays(weights))
+class TaggedPassage(NamedTuple):
+    passage: Passage
+    tags: NDArray[np.int32]
+    """For each piece but the start."""
+    features: Floats
 
 
-def _pieces(scripts: Sequence[Script], lexicon: Lexicon, random: Random) -> tuple[np.ndarray, np.ndarray]:
-    pieces, labels = [], []
+def tagged_passages(scripts: Sequence[Script], subwords: Subwords, random: Random) -> Iterator[TaggedPassage]:
     for script in scripts:
-        tokens, tags = varied(script, random)
-        padding = ["."] * (MARGIN + -len(tokens) % _PIECE_TOKENS)
-        tokens, tags = ["."] * MARGIN + tokens + padding, [OUTSIDE] * MARGIN + tags + [OUTSIDE] * len(padding)
-        encoded = encode(tokens, lexicon).astype(np.int32)
-        for start in range(MARGIN, len(tokens) - MARGIN, _PIECE_TOKENS):
-            inside = range(start, start + _PIECE_TOKENS)
-            telling = any(
-                tags[i] or (tokens[i][1:].islower() and tokens[i][0].isupper() and tokens[i - 1] not in SENTENCE_ENDS)
-                for i in inside
-            )
-            if telling or random.random() < _PLAIN_PIECES_KEPT:
-                pieces.append(encoded[start - MARGIN : inside.stop + MARGIN])
-                labels.append(tags[start : inside.stop])
-    return np.array(pieces), np.array(labels)
+        all_tokens, all_tags = varied(script, random)
+        end = 0
+        while (start := end) < len(all_tokens):
+            end += random.choice(_LENGTHS)
+            tokens, tags = all_tokens[start:end], all_tags[start:end]
+            has_capital = any(word.istitle() and last not in SENTENCE_ENDS for last, word in pairwise(tokens))
+            if not (any(tags) or has_capital or random.random() < _PLAIN_PASSAGES_KEPT):
+                continue
+            if random.random() < _MORE_CAPITALS:
+                tokens = [t.title() if len(t) > 3 and random.random() < _CAPITALISED else t for t in tokens]
+            tags[0] = UNSURE if tags[0] == FURTHER else tags[0]
+            cut = subwords.of(tokens)
+            rows = [
+                (piece, UNSURE if position else tag)
+                for pieces, tag in zip(cut, tags, strict=True)
+                for position, piece in enumerate(pieces)
+            ]
+            pieces, labels = np.array(rows[: _LENGTHS[-1]], np.int32).T
+            known = [
+                _UNLISTED if tag > 0 and random.random() < _NAME_UNLISTED else token
+                for token, tag in zip(tokens, tags, strict=True)
+            ]
+            features = word_features(known, cut)[: len(pieces)]
+            yield TaggedPassage(passage_of(pieces.tolist()), labels.copy(), features)
 
 
 def varied(script: Script, random: Random) -> tuple[list[str], list[int]]:

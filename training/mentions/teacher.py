@@ -8,11 +8,13 @@ from collections.abc import Iterator, Sequence
 
 import torch
 
-from ...models.mentions.tokens import PARTICLES, SENTENCE_ENDS
+from ...models.mentions.tokens import SENTENCE_ENDS
+from ...records.names.affixes import ARTICLES, PARTICLES
+from ..sources import teacher
 
-TEACHER = "dslim/bert-base-NER"
 _CONTEXT_TOKENS = 3
 _BATCH = 64
+_LINKS = PARTICLES - ARTICLES
 
 Run = tuple[str, ...]
 
@@ -47,8 +49,8 @@ def capitalised_runs(tokens: list[str], common: set[str]) -> Iterator[tuple[int,
 
 
 def _links(tokens: list[str], start: int, position: int) -> bool:
-    following = next((token for token in tokens[position : position + 3] if token not in PARTICLES), ".")
-    return position > start and tokens[position] in PARTICLES and following[0].isupper()
+    following = next((token for token in tokens[position : position + 3] if token not in _LINKS), ".")
+    return position > start and tokens[position] in _LINKS and following[0].isupper()
 
 
 def judge_runs(texts: Sequence[list[str]], common: set[str]) -> dict[Run, list[float]]:
@@ -60,9 +62,10 @@ def judge_runs(texts: Sequence[list[str]], common: set[str]) -> dict[Run, list[f
         for start, end in capitalised_runs(tokens, common):
             left = max(0, start - _CONTEXT_TOKENS)
             samples.setdefault(tuple(tokens[start:end]), (tokens[left : end + _CONTEXT_TOKENS], start - left))
-    tokenizer = AutoTokenizer.from_pretrained(TEACHER)
-    teacher = AutoModelForTokenClassification.from_pretrained(TEACHER, dtype=torch.bfloat16).eval()
-    person = [index for index, label in teacher.config.id2label.items() if label.endswith("PER")]
+    repository, revision = teacher("names")
+    tokenizer = AutoTokenizer.from_pretrained(repository, revision=revision)
+    tagger = AutoModelForTokenClassification.from_pretrained(repository, revision=revision, dtype=torch.bfloat16).eval()
+    person = [index for index, label in tagger.config.id2label.items() if label.endswith("PER")]
     runs = sorted(samples, key=lambda run: len(tokenizer.tokenize(" ".join(samples[run][0]))))
     verdicts: dict[Run, list[float]] = {}
     for first in range(0, len(runs), _BATCH):
@@ -71,7 +74,7 @@ def judge_runs(texts: Sequence[list[str]], common: set[str]) -> dict[Run, list[f
             [samples[run][0] for run in batch], is_split_into_words=True, padding=True, return_tensors="pt"
         )
         with torch.inference_mode():
-            chances = teacher(**encoded).logits.float().softmax(-1)[..., person].sum(-1)
+            chances = tagger(**encoded).logits.float().softmax(-1)[..., person].sum(-1)
         for row, run in enumerate(batch):
             pieces, offset = encoded.word_ids(row), samples[run][1]
             verdicts[run] = [round(float(chances[row, pieces.index(offset + i)]), 3) for i in range(len(run))]

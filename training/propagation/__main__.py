@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from ...fusion.config import FusionConfig
-from ...models.mentions import AttributionModel
+from ...models.mentions.attribution import AttributionModel
 from ...models.propagation import SHIPPED
 from ...models.roles.role_model import RoleModel
 from ...records import CastlistError

@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....models.mentions import AttributionModel
+from ....models.mentions.attribution import AttributionModel
 from ....records import Attribution, Cues, Floats
 from ....records.names.name_list import NameList
-from .mention_features import Hearing, hear
-from .pair_features import MAX_PROBABILITY, MIN_PROBABILITY, Ledger
+from .mention_features import MentionTable, mention_table
+from .pair_features import MAX_PROBABILITY, MIN_PROBABILITY, PairTable
 
+ODDS_ELSEWHERE = 0.5
+"""The model learnt its odds on network news, where whoever is named tends to be heard. Among local news, adverts and
+meetings, names that it gave at 0.5 to 0.8 were right less than half the time."""
 OWN_NAME_SHARE = 0.04
 """An estimate of the mentions that are the speaker's own name. One that reads as less likely speaks against it."""
 MIN_OWN_NAME_RATIO = 0.1
@@ -39,47 +42,48 @@ def attribute(cues: Cues, name_list: NameList, model: AttributionModel) -> Spoke
     Repeats and rival names are already weighed: for one name and one voice, one minus the product of
     `1 - probability` is the probability, from speech alone, that the voice has the name.
     """
-    hearing = hear(cues, name_list, model.lexicon)
-    if hearing is None:
+    table = mention_table(cues, name_list, model.encoder.subwords)
+    if table is None:
         return Spoken()
-    slots = model.slot_probabilities(hearing.readings)
-    ledger = Ledger(hearing, slots)
-    attributions = [*_full_names(hearing, ledger, model), *_own_lone_names(hearing, ledger)]
+    slots = model.slot_probabilities(table.readings)
+    pairs = PairTable(table, slots)
+    attributions = [*_full_names(table, pairs, model), *_own_lone_names(table, pairs)]
     attributions.sort(key=lambda one: (one.mention.span, one.turn))
-    return Spoken(tuple(attributions), tuple(_disownings(hearing, slots[:, 0])))
+    return Spoken(tuple(attributions), tuple(_disownings(table, slots[:, 0])))
 
 
-def _disownings(hearing: Hearing, own_probabilities: Floats) -> Iterator[Disowning]:
-    for one, around, probability in zip(hearing.mentions, hearing.around, own_probabilities.tolist(), strict=True):
-        if one.form != "unresolved" and probability < OWN_NAME_SHARE:
+def _disownings(table: MentionTable, own_probabilities: Floats) -> Iterator[Disowning]:
+    for one, around, probability in zip(table.mentions, table.around, own_probabilities.tolist(), strict=True):
+        if one.form not in ("unresolved", "office") and probability < OWN_NAME_SHARE:
             ratio = 1 - one.certainty * (1 - max(probability / OWN_NAME_SHARE, MIN_OWN_NAME_RATIO))
-            yield Disowning(one.name, hearing.floor.nearest_turn(around[0] or 0, one.mention.span), ratio)
+            yield Disowning(one.name, table.runs.nearest_turn(around[0] or 0, one.mention.span), ratio)
 
 
-def _full_names(hearing: Hearing, ledger: Ledger, model: AttributionModel) -> Iterator[Attribution]:
+def _full_names(table: MentionTable, pairs: PairTable, model: AttributionModel) -> Iterator[Attribution]:
     """Each pair's probability, shared among its mentions by their weight."""
-    if not ledger.pairs:
+    if not pairs.pairs:
         return
-    facts = ledger.own_facts()
-    facts = np.hstack([facts, ledger.rival_facts(model.pair_probabilities("first", facts))])
-    chances = model.pair_probabilities("second", facts).tolist()
+    features = pairs.own_features()
+    features = np.hstack([features, pairs.rival_features(model.first_round.probabilities(features))])
+    chances = model.second_round.probabilities(features)
+    chances = (chances / (chances + (1 - chances) / ODDS_ELSEWHERE)).tolist()
     by_voice: dict[str, float] = defaultdict(float)
-    for (_, voice), chance in zip(ledger.pairs, chances, strict=True):
+    for (_, voice), chance in zip(pairs.pairs, chances, strict=True):
         by_voice[voice] += chance
-    for (name, voice), chance in zip(ledger.pairs, chances, strict=True):
-        claims = ledger.claims[name, voice]
-        certainty = max(hearing.mentions[claim.mention].certainty for claim in claims)
+    for (name, voice), chance in zip(pairs.pairs, chances, strict=True):
+        votes = pairs.votes[name, voice]
+        certainty = max(table.mentions[vote.mention].certainty for vote in votes)
         doubt = 1 - min(chance / max(1.0, by_voice[voice]), certainty, MAX_PROBABILITY)
-        total = sum(claim.weight for claim in claims)
-        for claim in claims if 1 - doubt >= MIN_PROBABILITY else ():
-            mention = hearing.mentions[claim.mention].mention
-            turn = hearing.floor.nearest_turn(claim.spell, mention.span)
-            yield Attribution(mention, name, turn, 1 - doubt ** (claim.weight / total))
+        total = sum(vote.weight for vote in votes)
+        for vote in votes if 1 - doubt >= MIN_PROBABILITY else ():
+            mention = table.mentions[vote.mention].mention
+            turn = table.runs.nearest_turn(vote.run, mention.span)
+            yield Attribution(mention, name, turn, 1 - doubt ** (vote.weight / total))
 
 
-def _own_lone_names(hearing: Hearing, ledger: Ledger) -> Iterator[Attribution]:
-    for claim in chain.from_iterable(ledger.claims.values()):
-        one, own = hearing.mentions[claim.mention], claim.spell == hearing.around[claim.mention][0]
-        if one.form == "unresolved" and not one.fits and own and claim.probability > 0.5:
-            turn = hearing.floor.nearest_turn(claim.spell, one.mention.span)
-            yield Attribution(one.mention, one.name, turn, claim.probability, partial=True)
+def _own_lone_names(table: MentionTable, pairs: PairTable) -> Iterator[Attribution]:
+    for vote in chain.from_iterable(pairs.votes.values()):
+        one, own = table.mentions[vote.mention], vote.run == table.around[vote.mention][0]
+        if one.form == "unresolved" and not (one.fits or one.office) and own and vote.probability > 0.5:
+            turn = table.runs.nearest_turn(vote.run, one.mention.span)
+            yield Attribution(one.mention, one.name, turn, vote.probability, partial=True)

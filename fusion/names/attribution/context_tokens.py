@@ -1,44 +1,56 @@
 """Lays out the words around each mention for the attribution model, with names masked and changes of voice marked."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ....models.mentions.attribution import EDGE_TOKENS, READ_TOKENS, SIDE_TOKENS
-from ....models.mentions.lexicon import NAME, NOTHING, SAME_NAME, TURN, Lexicon
-from ....models.mentions.timed_tokens import Transcript
+from ....models.mentions.encoder import (
+    MAX_PIECES,
+    OTHER_VOICE,
+    OWN_SENTENCE,
+    OWN_VOICE,
+    SAME_PERSON,
+    THE_MENTION,
+    Passage,
+)
+from ....models.mentions.subwords import FULL_NAME, GAP, LONE_NAME, START, TURN, Subwords
+from ....models.mentions.timed_tokens import TimedTokens
 from ....models.mentions.tokens import SENTENCE_ENDS, tokens_of
 from ....records import Mention, Span, Word
-from .speaker_runs import Floor
+from .coreference import Resolved
+from .speaker_runs import SpeakerRuns
 
+_BEFORE, _AFTER = 16, 18
+"""The tokens that are read on each side of the name."""
+_RUN_OPENING, _RUN_CLOSING, _NEXT_OPENING = 5, 10, 8
+"""Those that are read at the edges of the speaker run: a greeting, the last question, and the start of the answer."""
 _WORD_S = 0.3
 """The usual length of a word, from which times are guessed for words that come without any."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Passages:
-    """A row for each mention."""
-
-    rows: NDArray[np.int32]
-    marks: NDArray[np.int32]
-    spells: list[int]
+class Context(NamedTuple):
+    passage: Passage
+    run: int
+    """The speaker run in which the name is said."""
 
 
-def read_passages(
-    words: Sequence[Word], mentions: Sequence[Mention], people: Sequence[int], floor: Floor, lexicon: Lexicon
-) -> Passages:
-    """`people` numbers the person of each mention. Without `words`, each mention's own few words are read."""
-    if words:
-        return _read(Transcript(words), mentions, people, floor, lexicon, whole=True)
-    each = [_read(Transcript(_words_of(mention)), [mention], [0], floor, lexicon, whole=False) for mention in mentions]
-    return Passages(
-        np.concatenate([one.rows for one in each]),
-        np.concatenate([one.marks for one in each]),
-        [one.spells[0] for one in each],
-    )
+class _Token(NamedTuple):
+    pieces: tuple[int, ...]
+    run: int
+    sentence: int
+    person: str | None
+
+
+def contexts_of(
+    words: Sequence[Word], mentions: Sequence[Resolved], runs: SpeakerRuns, subwords: Subwords
+) -> list[Context]:
+    """One for each mention. Without `words`, each mention's own few words are read."""
+    if (tokens := TimedTokens(words)).texts:
+        return list(_contexts(tokens, mentions, runs, subwords))
+    return [next(_contexts(TimedTokens(_words_of(one.mention)), [one], runs, subwords)) for one in mentions]
 
 
 def _words_of(mention: Mention) -> list[Word]:
@@ -52,55 +64,59 @@ def _words_of(mention: Mention) -> list[Word]:
     return words
 
 
-def _tokens_of(mention: Mention, transcript: Transcript) -> range:
+def positions_of(mention: Mention, tokens: TimedTokens) -> range:
     """The mention's tokens, less the comma, elided article or possessive that shares a word with it."""
-    start = min(bisect_left(transcript.starts_s, mention.span.start), len(transcript.texts) - 1)
-    end = max(bisect_right(transcript.ends_s, mention.span.end, lo=start), start + 1)
+    start = min(bisect_left(tokens.starts_s, mention.span.start), len(tokens.texts) - 1)
+    end = max(bisect_right(tokens.ends_s, mention.span.end, lo=start), start + 1)
     own = tokens_of(mention.heard or mention.name)
-    inside = [i for i in range(start, end) if transcript.texts[i] in own]
-    inside = inside or [i for i in range(start, end) if transcript.texts[i][0].isalpha()] or [start]
+    inside = [i for i in range(start, end) if tokens.texts[i] in own]
+    inside = inside or [i for i in range(start, end) if tokens.texts[i][0].isalpha()] or [start]
     return range(inside[0], inside[-1] + 1)
 
 
-def _read(
-    transcript: Transcript,
-    mentions: Sequence[Mention],
-    people: Sequence[int],
-    floor: Floor,
-    lexicon: Lexicon,
-    whole: bool,
-) -> Passages:
-    texts = transcript.texts or ["."]
-    spells = np.array(floor.spells_of(transcript) or [0])
-    rows, person, kept = np.array(lexicon.rows(texts)), np.full(len(texts), -1), np.ones(len(texts), bool)
-    names = [_tokens_of(mention, transcript) if transcript.texts else range(1) for mention in mentions]
-    for name, number in zip(names, people, strict=True):
-        spells[name.start : name.stop] = spells[(name.start + name.stop - 1) // 2]
-        kept[name.start + 1 : name.stop] = False
-        rows[name.start], person[name.start] = NAME, number
-    starts = np.array([name.start for name in names])
-    kept[starts] = True
-    capitals = np.array([text[0].isupper() for text in texts]) & (rows != NAME)
-    stops = np.array([text in SENTENCE_ENDS for text in texts])
-    sentences = np.cumsum(stops) - stops
-    columns = np.column_stack([rows, capitals, person, sentences, np.maximum.accumulate(spells)])[kept]
+def _contexts(
+    timed: TimedTokens, mentions: Sequence[Resolved], runs: SpeakerRuns, subwords: Subwords
+) -> Iterator[Context]:
+    pieces, run_of = subwords.of(timed.texts), runs.runs_of(timed)
+    people: dict[int, str] = {}
+    names = [positions_of(one.mention, timed) for one in mentions]
+    for name in names:
+        run_of[name.start : name.stop] = [run_of[(name.start + name.stop - 1) // 2]] * len(name)
+        pieces[name.start : name.stop] = [()] * len(name)
+    for name, one in zip(names, mentions, strict=True):
+        pieces[name.start], people[name.start] = (FULL_NAME if one.form == "full" else LONE_NAME,), one.name
+    run_of = list(accumulate(run_of, max))
+    sentences = [0, *accumulate(text in SENTENCE_ENDS for text in timed.texts)]
+    kept = [i for i, own in enumerate(pieces) if own]
+    tokens = [_Token(pieces[i], run_of[i], sentences[i], people.get(i)) for i in kept]
+    run_of = [token.run for token in tokens]
+    for name in names:
+        at = bisect_left(kept, name.start)
+        opening, closing = bisect_left(run_of, run_of[at]), bisect_right(run_of, run_of[at])
+        read = {
+            *range(max(0, at - _BEFORE), min(at + _AFTER + 1, closing + _NEXT_OPENING, len(tokens))),
+            *range(opening, min(opening + _RUN_OPENING, closing)),
+            *range(max(closing - _RUN_CLOSING, opening), min(closing + _NEXT_OPENING, len(tokens))),
+        }
+        yield Context(_passage(tokens, sorted(read), at, runs), run_of[at])
 
-    changes = np.flatnonzero(np.diff(columns[:, 4])) + 1
-    breaks = columns[changes - 1]
-    breaks[:, :3] = TURN, 0, -1
-    at = np.cumsum(kept)[starts] - 1
-    at += np.searchsorted(changes, at, side="right")
-    columns = np.vstack([np.insert(columns, changes, breaks, axis=0), [NOTHING, 0, -1, -1, -1]])
-    rows, capitals, person, sentences, spells = columns.T
 
-    positions = np.full((len(mentions), READ_TOKENS), -1)
-    windows = [at[:, None] + np.arange(-SIDE_TOKENS, SIDE_TOKENS + 1)]
-    if whole:
-        opening, closing = (np.searchsorted(spells[:-1], spells[at], side=side) for side in ("left", "right"))
-        windows += [edge[:, None] + np.arange(EDGE_TOKENS) for edge in (closing - EDGE_TOKENS, closing, opening)]
-    positions[:, : sum(window.shape[1] for window in windows)] = np.hstack(windows)
-    positions[(positions < 0) | (positions >= len(rows))] = -1
-    same_spell = spells[positions] == spells[at, None]
-    distance = 2 - same_spell - (same_spell & (sentences[positions] == sentences[at, None]))
-    read = np.where(person[positions] == person[at, None], SAME_NAME, rows[positions])
-    return Passages(read.astype(np.int32), (2 * distance + capitals[positions]).astype(np.int32), spells[at].tolist())
+def _passage(tokens: Sequence[_Token], read: list[int], at: int, runs: SpeakerRuns) -> Passage:
+    mention, rows = tokens[at], []
+    for last, i in zip([-1, *read], read, strict=False):
+        token = tokens[i]
+        mark = OWN_VOICE if runs.runs[token.run].voice == runs.runs[mention.run].voice else OTHER_VOICE
+        if i > last + 1:
+            rows.append((GAP, mark))
+        if i and token.run != tokens[i - 1].run:
+            rows.append((TURN, mark))
+        if i == at:
+            mark = THE_MENTION
+        elif token.person == mention.person:
+            mark = SAME_PERSON
+        elif (token.run, token.sentence) == (mention.run, mention.sentence):
+            mark = OWN_SENTENCE
+        rows += [(piece, mark) for piece in token.pieces]
+    middle = next(i for i, (_, mark) in enumerate(rows) if mark == THE_MENTION)
+    first = max(0, min(middle - MAX_PIECES // 2, len(rows) - MAX_PIECES + 1))
+    return np.array([(START, OTHER_VOICE), *rows[first : first + MAX_PIECES - 1]], np.int32)

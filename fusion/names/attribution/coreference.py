@@ -1,6 +1,5 @@
 """Decides which mentions are of one person, and what that person's full name is."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,10 +8,9 @@ from typing import Literal
 
 from rapidfuzz import fuzz, process
 
-from ....records import Cues, Mention
-from ....records.names.name_list import NameList
-from ....records.names.phonetics import plain_spelling, sound_of
-from ..phonetic import (
+from ....records import Cues, Mention, name_key
+from ....records.names.affixes import COURTESY_TITLES
+from ....records.names.comparison import (
     SAME_SOUND,
     differ_in_gender,
     is_familiar_form,
@@ -21,13 +19,14 @@ from ..phonetic import (
     name_likeness,
     word_likeness,
 )
+from ....records.names.name_list import NameList
+from ....records.names.phonetics import plain_spelling, sound_of
 
-Form = Literal["full", "given", "family", "unresolved"]
+Form = Literal["full", "given", "family", "office", "unresolved"]
 
 _MIN_PART_LIKENESS = 0.85
 _LISTED_CERTAINTY: dict[Form, float] = {"family": 0.8, "given": 0.4}
 """For a lone name that only the list explains: it may be an unlisted person's. A given name is the likelier to be."""
-_HONORIFIC = re.compile(r"(?:\bM\.|\b(?i:mr|mrs|ms|miss|mme|monsieur|madame|herr|frau|señora?)\.?)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +39,8 @@ class Resolved:
     """The probability that this is a name and that it stands for `name`."""
     fits: tuple[str, ...] = ()
     """For a lone name that several people have, their full names. It backs other claims to them, and makes none."""
+    office: str = ""
+    """The word by which someone was addressed in place of a name."""
 
 
 def resolve(cues: Cues, name_list: NameList) -> list[Resolved]:
@@ -58,13 +59,17 @@ def resolve(cues: Cues, name_list: NameList) -> list[Resolved]:
     for mention in cues.mentions:
         if mention.name in spelling:
             resolved.append(Resolved(mention, spelling[mention.name], "full", mention.confidence))
-        elif len(found := owners(mention.name, bool(_HONORIFIC.search(mention.before)))) == 1:
+        elif len(found := owners(mention.name, _follows_courtesy(mention))) == 1:
             name, form, certainty = found[0]
             resolved.append(Resolved(mention, name, form, mention.confidence * certainty))
         else:
             fits = tuple(name for name, _, _ in found)
             resolved.append(Resolved(mention, mention.name, "unresolved", mention.confidence, fits))
     return resolved
+
+
+def _follows_courtesy(mention: Mention) -> bool:
+    return name_key(mention.before).rpartition("_")[2] in COURTESY_TITLES or mention.before.split()[-1:] == ["M."]
 
 
 def _spellings(shown: Sequence[str], mentions: Sequence[Mention], name_list: NameList) -> dict[str, str]:

@@ -1,120 +1,130 @@
 """Puts together all that the mentions say for and against each pair of a name and a voice."""
 
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from math import log, log1p
 
 import numpy as np
 
-from ....records import Floats, Mention
-from ..phonetic import SAME_PERSON, name_likeness
-from .mention_features import Hearing
+from ....models.mentions.features import PairFeatures, RivalFeatures
+from ....models.mentions.gender import gender_fit
+from ....records import Floats
+from ....records.names.comparison import SAME_PERSON, name_likeness
+from .mention_features import MentionTable
 
 MIN_PROBABILITY = 0.01
-"""Weaker claims are dropped: they change no decision and hardly any ranking."""
+"""Weaker votes are dropped: they change no decision and hardly any ranking."""
 MAX_PROBABILITY = 0.995
 """No mention is surer than the turns that it rests on."""
-
-_THANKS = r"(?:thank you|thanks|merci)(?: (?:very|so) much| a lot| beaucoup| à vous)?"
-_THANKS_BEFORE = re.compile(rf"\b{_THANKS}[ ,]*$", re.IGNORECASE)
-_THANKS_AFTER = re.compile(rf"[ ,]*{_THANKS}\b", re.IGNORECASE)
-_FOR_COMING = re.compile(r"\b(?:for (?:joining|being|coming)|d'\s?(?:être|avoir accepté)|de nous)\b", re.IGNORECASE)
 
 Pair = tuple[str, str]
 """A name and a voice."""
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
-    """What one mention, read alone, says for one spell."""
+class Vote:
+    """What one mention, read alone, says for one speaker run."""
 
     mention: int
-    spell: int
+    run: int
     probability: float
 
     @property
     def weight(self) -> float:
-        """Adds up over independent claims."""
+        """Adds up over independent votes."""
         return -log1p(-self.probability)
 
 
-class Ledger:
-    """`pairs` are those with a full name. Each method gives a row of facts for each."""
+class PairTable:
+    """`pairs` are those with a full name. Each method gives a row of features for each."""
 
-    def __init__(self, hearing: Hearing, slot_probabilities: Floats) -> None:
-        self._hearing = hearing
-        self.claims: dict[Pair, list[Claim]] = defaultdict(list)
+    def __init__(self, table: MentionTable, slot_probabilities: Floats) -> None:
+        self._table = table
+        self.votes: dict[Pair, list[Vote]] = defaultdict(list)
         self._by_mention: dict[int, dict[str, float]] = defaultdict(dict)
-        self._echoes: dict[Pair, float] = defaultdict(float)
-        self._strangers: dict[str, Counter[str]] = defaultdict(Counter)
+        self._shared_parts: dict[Pair, float] = defaultdict(float)
+        self._strangers: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        self._offices: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
         for i, chances in enumerate(slot_probabilities.tolist()):
             self._enter(i, chances)
-        full_names = {one.name for one in hearing.mentions if one.form != "unresolved"}
-        self.pairs = [pair for pair in self.claims if pair[0] in full_names]
+        full_names = {one.name for one in table.mentions if one.form != "unresolved"}
+        self.pairs = [pair for pair in self.votes if pair[0] in full_names]
         self._of_name: dict[str, dict[str, int]] = defaultdict(dict)
         self._of_voice: dict[str, dict[str, int]] = defaultdict(dict)
         for row, (name, voice) in enumerate(self.pairs):
             self._of_name[name][voice] = self._of_voice[voice][name] = row
 
     def _enter(self, i: int, chances: list[float]) -> None:
-        """A voice that speaks both before and after the mention gets one claim, on the likelier side."""
-        one = self._hearing.mentions[i]
-        if self._hearing.around[i][0] == 0 and _is_thanked(one.mention):
-            return  # they spoke before the recording starts; the model would settle for the next voice
+        """A voice that speaks both before and after the mention gets one vote, on the likelier side."""
+        one = self._table.mentions[i]
         sides: dict[str, list[tuple[float, int]]] = defaultdict(list)
-        for spell, chance in zip(self._hearing.around[i], chances, strict=True):
-            if spell is not None:
-                sides[self._hearing.floor.spells[spell].voice].append((chance, spell))
+        for run, chance in zip(self._table.around[i], chances, strict=True):
+            if run is not None:
+                sides[self._table.runs.runs[run].voice].append((chance, run))
         for voice, options in sides.items():
-            claim = Claim(i, max(options)[1], min(one.certainty * sum(p for p, _ in options), MAX_PROBABILITY))
-            if claim.probability >= MIN_PROBABILITY:
-                self.claims[one.name, voice].append(claim)
-                self._by_mention[i][voice] = claim.probability
+            vote = Vote(i, max(options)[1], min(one.certainty * sum(p for p, _ in options), MAX_PROBABILITY))
+            if vote.probability >= MIN_PROBABILITY:
+                self.votes[one.name, voice].append(vote)
+                self._by_mention[i][voice] = vote.probability
                 for name in one.fits:
-                    self._echoes[name, voice] += claim.weight
-                if one.form == "unresolved" and not one.fits:
-                    self._strangers[voice][one.name] += round(100 * claim.weight)
+                    self._shared_parts[name, voice] += vote.weight
+                if one.office:
+                    self._offices[voice][one.office] += vote.weight
+                elif one.form == "unresolved" and not one.fits:
+                    self._strangers[voice][one.name] += vote.weight
 
-    def own_facts(self) -> Floats:
-        """What the claims say, and how the strongest rival claims compare."""
-        floor, mentions, around = self._hearing.floor, self._hearing.mentions, self._hearing.around
-        said = Counter((one.name, floor.spells[s[0] or 0].voice) for one, s in zip(mentions, around, strict=True))
+    def own_features(self) -> Floats:
+        """What the votes say, and how the strongest rivals compare."""
+        table, runs, mentions = self._table, self._table.runs, self._table.mentions
+        said = Counter((one.name, table.sayer(i)) for i, one in enumerate(mentions) if not one.office)
         counts = Counter(one.name for one in mentions)
         in_full = Counter(one.name for one in mentions if one.form == "full")
-        weights = [sum(claim.weight for claim in self.claims[pair]) for pair in self.pairs]
+        weights = [sum(vote.weight for vote in self.votes[pair]) for pair in self.pairs]
         rows = []
         for (name, voice), weight in zip(self.pairs, weights, strict=True):
-            own = self.claims[name, voice]
-            forms = {form: [c for c in own if mentions[c.mention].form == form] for form in ("full", "given", "family")}
-            by_self = sum(claim.probability for claim in own if claim.spell == around[claim.mention][0])
+            own = self.votes[name, voice]
+            forms: dict[str, list[Vote]] = defaultdict(list)
+            for vote in own:
+                forms[mentions[vote.mention].form].append(vote)
+            by_self = sum(vote.probability for vote in own if table.sayer(vote.mention) == voice)
             rivals, elsewhere = self._others((name, voice), weights)
+            held, fit = (
+                {office[-1] for office in table.offices.get(name, ())},
+                gender_fit(name, runs.pitch_hz.get(voice)),
+            )
             rows.append(
-                [
-                    _log_odds(max(claim.probability for claim in own)),
-                    _log_odds(max((claim.probability for claim in forms["full"]), default=0.0)),
-                    log(weight) / 2,
-                    *(log1p(sum(claim.weight for claim in claims)) for claims in forms.values()),
-                    log1p(self._echoes[name, voice]),
-                    log1p(by_self),
-                    log1p(max(0.0, said[name, voice] - by_self)),
-                    log1p(counts[name] - 1) / 2,
-                    sum(claim.probability for claim in own) / counts[name],
-                    sum(claim.probability for claim in forms["full"]) / max(1, in_full[name]),
-                    log1p(max(rivals, default=0.0)),
-                    log1p(max(self._strangers[voice].values(), default=0) / 100),
-                    weight / (weight + sum(rivals)),
-                    log1p(max(elsewhere, default=0.0)),
-                    weight / (weight + sum(elsewhere)),
-                    log1p(floor.spell_counts[voice] - 1) / 2,
-                    floor.speaking_s[voice] / floor.total_s,
-                    max(mentions[claim.mention].certainty for claim in own),
-                ]
+                PairFeatures(
+                    best_vote=_log_odds(max(vote.probability for vote in own)),
+                    best_full_vote=_log_odds(max((vote.probability for vote in forms["full"]), default=0.0)),
+                    weight=log(weight) / 2,
+                    full_weight=log1p(sum(vote.weight for vote in forms["full"])),
+                    given_weight=log1p(sum(vote.weight for vote in forms["given"])),
+                    family_weight=log1p(sum(vote.weight for vote in forms["family"])),
+                    office_weight=log1p(sum(vote.weight for vote in forms["office"])),
+                    shared_part_weight=log1p(self._shared_parts[name, voice]),
+                    own_votes=log1p(by_self),
+                    talk_of_name=log1p(max(0.0, said[name, voice] - by_self)),
+                    mentions=log1p(counts[name] - 1) / 2,
+                    mean_vote=sum(vote.probability for vote in own) / counts[name],
+                    mean_full_vote=sum(vote.probability for vote in forms["full"]) / max(1, in_full[name]),
+                    best_rival_name=log1p(max(rivals, default=0.0)),
+                    best_stranger=log1p(max(self._strangers[voice].values(), default=0.0)),
+                    other_office=log1p(
+                        sum(w for office, w in self._offices[voice].items() if held and office not in held)
+                    ),
+                    share_among_names=weight / (weight + sum(rivals)),
+                    best_rival_voice=log1p(max(elsewhere, default=0.0)),
+                    share_among_voices=weight / (weight + sum(elsewhere)),
+                    voice_runs=log1p(runs.run_counts[voice] - 1) / 2,
+                    voice_share=runs.speaking_s[voice] / runs.total_s,
+                    gender_agrees=max(fit, 0.0),
+                    gender_disagrees=max(-fit, 0.0),
+                )
             )
         return np.array(rows, np.float32)
 
-    def rival_facts(self, first_round: Floats) -> Floats:
-        """How each pair stands once every pair has a probability: a voice that has its name needs no other."""
+    def rival_features(self, first_round: Floats) -> Floats:
+        """A voice that has its name needs no other, so what a mention gave to it goes to the rest."""
         chances = first_round.tolist()
         taken = {voice: sum(chances[row] for row in rows.values()) for voice, rows in self._of_voice.items()}
         rows = []
@@ -122,16 +132,16 @@ class Ledger:
             rivals, elsewhere = self._others((name, voice), chances)
             own = {other: chances[row] for other, row in self._of_name[name].items()}
             weight = 0.0
-            for claim in self.claims[name, voice]:
+            for vote in self.votes[name, voice]:
                 ruled_out = sum(
                     share * min(0.98, taken.get(other, 0.0) - own.get(other, 0.0))
-                    for other, share in self._by_mention[claim.mention].items()
+                    for other, share in self._by_mention[vote.mention].items()
                     if other != voice
                 )
-                weight -= log1p(-min(claim.probability / (1 - ruled_out), MAX_PROBABILITY))
-            rival, other_voice = max(rivals, default=0.0), max(elsewhere, default=0.0)
+                weight -= log1p(-min(vote.probability / (1 - ruled_out), MAX_PROBABILITY))
+            rival, other = max(rivals, default=0.0), max(elsewhere, default=0.0)
             rows.append(
-                [_log_odds(chance), log(weight) / 2, rival, _log_odds(rival), other_voice, _log_odds(other_voice)]
+                RivalFeatures(_log_odds(chance), log(weight) / 2, rival, _log_odds(rival), other, _log_odds(other))
             )
         return np.array(rows, np.float32)
 
@@ -151,13 +161,7 @@ def _alike(first: str, second: str) -> bool:
     return first == second or (first[:2] == second[:2] and name_likeness(first, second) >= SAME_PERSON)
 
 
-def _is_thanked(mention: Mention) -> bool:
-    """Thanks for coming are a welcome, and look ahead."""
-    has_thanks = _THANKS_BEFORE.search(mention.before) or _THANKS_AFTER.match(mention.after)
-    return bool(has_thanks) and not _FOR_COMING.search(mention.after)
-
-
 def _log_odds(probability: float) -> float:
-    """Halved, to keep to the range of the other facts."""
+    """Halved, to keep to the range of the other features."""
     bounded = min(max(probability, MIN_PROBABILITY), MAX_PROBABILITY)
     return log(bounded / (1 - bounded)) / 2

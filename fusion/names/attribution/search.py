@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from ....models.mentions.timed_tokens import Transcript
+from ....models.mentions.timed_tokens import TimedTokens
 from ....models.mentions.tokens import SENTENCE_ENDS, joined
 from ....records import Mention, Word
+from ....records.names.comparison import name_likeness
 from ....records.names.name_list import NameList
 from ....records.names.phonetics import sound_of
-from ..phonetic import name_likeness
 
 _MAX_TOKENS = 4
 _MIN_SOUNDS = 7
@@ -30,8 +30,8 @@ def search(
     words: Sequence[Word], shown: Sequence[str], name_list: NameList, listed_name: Callable[[str], str | None]
 ) -> list[Mention]:
     """Mentions of the `shown` and the listed names, best first. They may overlap."""
-    transcript = Transcript(words)
-    texts = transcript.texts
+    tokens = TimedTokens(words)
+    texts = tokens.texts
     stretches = list(_stretches(texts))
     found: list[tuple[float, Stretch, str]] = []
     for first in range(0, len(stretches) if shown else 0, _BLOCK):
@@ -40,7 +40,7 @@ def search(
         if sound in name_list.sound_set and (name := listed_name(joined(texts[start:end]))):
             found.append((0.9 if _has_capital(texts, start, end) else 0.7, (start, end), name))
     found.sort(key=lambda hit: -hit[0])
-    cut = ((transcript.mention(*stretch, likeness), name) for likeness, stretch, name in found)
+    cut = ((tokens.mention(*stretch, likeness), name) for likeness, stretch, name in found)
     return [replace(mention, name=name, heard=mention.name) for mention, name in cut if mention]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....records import Cues, Embeddings, Floats, Likeness, Span
+from ....records import Cues, Floats, Likeness, Span
 from ....records.geometry import SpanIndex
 from ...probability import Flags, Ints, Reals
 
@@ -18,8 +18,6 @@ LIKENESS, SAME_CLUSTER, BASE, DISTANCE = 0.85, 2.4, -0.3, 0.5
 STORY_S, FAR_S = 90.0, 300.0
 # What the clusters are worth when they are all that there is: (the same, different).
 VOICE_CLUSTERS, FACE_CLUSTERS = (3.5, -4.0), (6.0, -3.0)
-# A voice vector from this much speech is worth half of one from a long turn.
-HALF_WORTH_S = 0.4
 # Two faces on screen together are two people, unless they are very alike: a guest can sit beside his own picture.
 SEEN_TOGETHER = -5.0
 # Above these log odds, two turns or tracks are not plainly different people.
@@ -44,10 +42,8 @@ class Pairs:
 
 def voice_pairs(cues: Cues) -> Pairs:
     spans = [turn.span for turn in cues.turns]
-    seconds = np.array([span.duration for span in spans])
-    worth = seconds / (seconds + HALF_WORTH_S) if isinstance(cues.voices, Embeddings) else np.ones(len(spans))
     clusters = _numbered([turn.voice for turn in cues.turns])
-    log_odds = _log_odds(cues.voices, clusters, worth, VOICE_CLUSTERS)
+    log_odds = _log_odds(cues.voices, clusters, VOICE_CLUSTERS)
     if cues.voices is not None:
         times = np.array([span.middle for span in spans], np.float32)
         log_odds -= DISTANCE * np.log(np.clip(np.abs(times[:, None] - times) / STORY_S, 1, FAR_S / STORY_S))
@@ -58,7 +54,7 @@ def face_pairs(cues: Cues) -> Pairs:
     spans = [track.span for track in cues.tracks]
     clusters = _numbered([(track.face, i if track.face is None else 0) for i, track in enumerate(cues.tracks)])
     recognisable = np.array([track.face is not None for track in cues.tracks], bool)
-    log_odds = _log_odds(cues.faces, clusters, np.ones(len(spans)), FACE_CLUSTERS)
+    log_odds = _log_odds(cues.faces, clusters, FACE_CLUSTERS)
     log_odds[~recognisable] = log_odds[:, ~recognisable] = -1.0
     return Pairs(log_odds, clusters, _weights(spans) * np.where(recognisable, 1, 1e-3), recognisable, _together(spans))
 
@@ -72,7 +68,7 @@ def _weights(spans: Sequence[Span]) -> Reals:
     return np.sqrt(np.clip([span.duration for span in spans], 0.1, 10))
 
 
-def _log_odds(likeness: Likeness | None, clusters: Ints, worth: Reals, by_cluster: tuple[float, float]) -> Floats:
+def _log_odds(likeness: Likeness | None, clusters: Ints, by_cluster: tuple[float, float]) -> Floats:
     same = clusters[:, None] == clusters
     fallback = np.where(same, *np.array(by_cluster, np.float32))
     if likeness is None or not len(clusters):
@@ -80,7 +76,7 @@ def _log_odds(likeness: Likeness | None, clusters: Ints, worth: Reals, by_cluste
     alike = likeness.probabilities().astype(np.float32)
     with np.errstate(divide="ignore"):
         alike = np.log(alike / (1 - alike), out=alike).clip(-SUREST, SUREST, out=alike)
-    alike *= LIKENESS * np.minimum.outer(worth.astype(np.float32), worth.astype(np.float32))
+    alike *= LIKENESS
     alike += np.where(same, np.float32(BASE + SAME_CLUSTER), np.float32(BASE))
     return np.where(np.isnan(alike), fallback * np.float32(0.7), alike)
 

@@ -9,9 +9,10 @@ import math
 from collections import defaultdict
 
 import numpy as np
+from scipy.special import expit
 
 from ....records import Span
-from ...probability import Flags, Ints, Reals, logistic, matched
+from ...probability import Flags, Ints, Reals, matched
 from ..belief import Belief, Grouping
 from ..graph import Graph
 from .clustering import Clusters
@@ -157,4 +158,4 @@ class _Stage:
 
 
 def _alike(difference: Reals) -> Reals:
-    return logistic((ALIKE - difference) / ALIKE_SOFTNESS)
+    return expit((ALIKE - difference) / ALIKE_SOFTNESS)

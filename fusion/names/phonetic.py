@@ -1,3 +1,0 @@
-"""To be deleted once its importers use `records.names.comparison`."""
-
-from ...records.names.comparison import *  # noqa: F403

@@ -1,0 +1,95 @@
+"""The transformer that reads a transcript: the lower layers of a pretrained multilingual MiniLM, fine-tuned."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from .. import WEIGHTS
+from ..weights_file import WeightsFile
+from .subwords import PAD, SPECIALS, Subwords
+
+WIDTH, LAYERS = 384, 6
+MAX_PIECES = 128
+MARKS = ("other voice", "own voice", "own sentence", "same person", "the mention")
+"""How a piece stands to the mention that is asked about. The tagger marks every piece with the first."""
+OTHER_VOICE, OWN_VOICE, OWN_SENTENCE, SAME_PERSON, THE_MENTION = range(len(MARKS))
+_BATCH_PIECES = 2048
+_FILE = "mention_encoder.safetensors"
+_HEADINGS = {"specials": SPECIALS, "marks": MARKS}
+
+Passage = NDArray[np.int32]
+"""A row for each piece: its number and its mark."""
+
+
+class Encoder(nn.Module):
+    table: Tensor
+
+    def __init__(self, subwords: Subwords, table: Tensor) -> None:
+        """`table` has the principal components of each piece's pretrained embedding, and is not trained."""
+        super().__init__()
+        self.subwords = subwords
+        self.register_buffer("table", table)
+        self.projection = nn.Linear(table.shape[1], WIDTH)
+        self.specials = nn.Embedding(len(SPECIALS), WIDTH, PAD)
+        self.marks = nn.Embedding(len(MARKS), WIDTH)
+        self.positions = nn.Embedding(MAX_PIECES, WIDTH)
+        self.norm = nn.LayerNorm(WIDTH, 1e-12)
+        self.layers = nn.ModuleList(
+            nn.TransformerEncoderLayer(WIDTH, 12, 4 * WIDTH, 0.0, "gelu", 1e-12, batch_first=True)
+            for _ in range(LAYERS)
+        )
+
+    def forward(self, passages: Tensor) -> Tensor:
+        """From padded passages to a state for each piece."""
+        pieces, marks = passages.unbind(-1)
+        states = self.projection(self.table[pieces]) + self.specials(pieces * (pieces < len(SPECIALS)))
+        states = self.norm(states + self.marks(marks) + self.positions.weight[: pieces.shape[1]])
+        for layer in self.layers:
+            states = layer(states, src_key_padding_mask=pieces == PAD)
+        return states
+
+    def save(self, folder: Path) -> None:
+        """Each large matrix is stored in bytes, with a scale for each row."""
+        arrays: dict[str, NDArray] = {
+            "pieces": np.frombuffer("\n".join(self.subwords.pieces).encode(), np.uint8),
+            "scores": np.array(self.subwords.scores, np.float32),
+        }
+        for name, weight in self.state_dict().items():
+            arrays[name] = weight = weight.numpy()
+            if weight.ndim == 2 and len(weight) > MAX_PIECES:
+                scale = arrays[f"{name}.scale"] = np.abs(weight).max(1, keepdims=True, initial=1e-8) / 127
+                arrays[name] = np.rint(weight / scale).astype(np.int8)
+        WeightsFile(arrays, _HEADINGS).save(folder / _FILE)
+
+    @staticmethod
+    @cache
+    def load(folder: Path = WEIGHTS) -> "Encoder":
+        arrays = dict(WeightsFile.load(folder / _FILE, _HEADINGS).arrays)
+        subwords = Subwords(arrays.pop("pieces").tobytes().decode().split("\n"), arrays.pop("scores").tolist())
+        scales = {name.removesuffix(".scale"): arrays.pop(name) for name in list(arrays) if name.endswith(".scale")}
+        weights = {name: torch.from_numpy(array * scales.get(name, 1)) for name, array in arrays.items()}
+        with torch.device("meta"):  # spares the time of drawing weights that are replaced at once
+            encoder = Encoder(subwords, weights["table"])
+        encoder.load_state_dict(weights, assign=True)
+        return encoder.eval()
+
+
+def padded(rows: Sequence[NDArray], value: int = PAD) -> Tensor:
+    return nn.utils.rnn.pad_sequence([torch.from_numpy(row) for row in rows], True, value).long()
+
+
+def batches(passages: Sequence[Passage], max_pieces: int = _BATCH_PIECES) -> Iterator[list[int]]:
+    """The passages' positions, in groups of about one length, so that little padding is read."""
+    batch: list[int] = []
+    for position in sorted(range(len(passages)), key=lambda i: len(passages[i])):
+        if (len(batch) + 1) * len(passages[position]) > max_pieces:
+            yield batch
+            batch = []
+        batch.append(position)
+    if batch:
+        yield batch
