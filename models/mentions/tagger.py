@@ -136,7 +136,7 @@ class NameTagger(nn.Module):
         further = chances[:, FURTHER] > _NEW_NAME_ODDS * chances[:, FIRST]
         known = {token for i, j in _spans(tokens, inside, further) if j > i + 1 for token in tokens[i:j]}
         odds = np.where([token in known and token[0].isupper() for token in tokens], _KNOWN_PART_ODDS, 1)
-        lifted = odds * inside / (odds * inside + 1 - inside)
+        lifted = (odds * inside / (odds * inside + 1 - inside)).astype(np.float32)
         return list(_pooled(tokens, _spans(tokens, lifted, further), inside, lifted))
 
     @torch.inference_mode()

@@ -58,7 +58,8 @@ def training_set(
 ) -> tuple[list[TaggedPassage], list[LabelledReading]]:
     """For one pass, with errors and practice programmes of its own."""
     bulletins = write_bulletins(scripts, _BULLETINS, random)
-    scripts, heard = ([one for one in kind if random.random() < share] for kind in (scripts, heard))
+    scripts = [script for script in scripts if random.random() < share]
+    heard = [programme for programme in heard if random.random() < share]
     programmes = _programmes(scripts, heard, subwords, random)
     programmes += programmes_of((_stage_somehow(one, random) for one in bulletins), subwords, _BULLETIN_WEIGHT)
     readings = list(labelled_readings(programmes, random))
@@ -95,7 +96,8 @@ def train(
     tagger, model = NameTagger(encoder), AttributionModel(encoder)
     used = [script for script in scripts if random.random() < _SHARE_USED.get(script.source, 1.0)]
     for_pairs = used[::_FOR_PAIRS], heard[::_FOR_PAIRS]
-    used, heard = ([one for i, one in enumerate(kind) if i % _FOR_PAIRS] for kind in (used, heard))
+    used = [script for i, script in enumerate(used) if i % _FOR_PAIRS]
+    heard = [programme for i, programme in enumerate(heard) if i % _FOR_PAIRS]
     for rate, share in _PASSES:
         fine_tune(tagger, model, *training_set(used, heard, share, encoder.subwords, random), rate, random, report)
     encoder.eval()
