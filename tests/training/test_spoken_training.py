@@ -20,7 +20,7 @@ from tests.spoken_builders import conversation
 
 TEXT = "Well, the council met on Monday (LAUGHTER) and Philippa Marsden -- who chairs it -- spoke for an hour."
 PLAIN = tokens_of("The roads will stay closed until the water goes down.")
-LENT = [Script("test", "en", [ScriptLine("a", None, PLAIN, [OUTSIDE] * len(PLAIN))])]
+LENT = [Script("test", code, [ScriptLine("a", None, PLAIN, [OUTSIDE] * len(PLAIN))]) for code in ("en", "fr")]
 
 
 def test_degrading_keeps_tokens_aligned_and_changes_a_recognisers_share_of_words():
