@@ -15,7 +15,7 @@ from .pair_features import MAX_PROBABILITY, MIN_PROBABILITY, PairTable
 
 ODDS_ELSEWHERE = 0.5
 """The model learnt its odds on network news, where whoever is named tends to be heard. Among local news, adverts and
-meetings, names that it gave at 0.5 to 0.8 were right less than half the time."""
+meetings it is too sure. This factor is an estimate from its errors there, and is not fitted."""
 OWN_NAME_SHARE = 0.04
 """An estimate of the mentions that are the speaker's own name. One that reads as less likely speaks against it."""
 MIN_OWN_NAME_RATIO = 0.1
