@@ -4,22 +4,14 @@ import io
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
 
 from ..records.errors import CastlistError
-from .commands.correct import correct
-from .commands.enroll import enroll
-from .commands.evaluate import evaluate
-from .commands.export import export
-from .commands.forget import forget
-from .commands.fuse import fuse
-from .commands.models import models
-from .commands.run import run
-from .commands.search import search
-from .commands.totals import totals
-from .commands.train import train
+from . import commands
 from .messages import notify, show_log
 
 WRONG_CALL = 2
@@ -30,9 +22,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (run, fuse, search, totals, correct, enroll, forget, export, evaluate, models):
-    app.command()(command)
-app.add_typer(train, name="train")
+for _, name, _ in iter_modules(commands.__path__):  # each module holds the command of its name
+    command = getattr(import_module(f"{commands.__name__}.{name}"), name)
+    if isinstance(command, typer.Typer):
+        app.add_typer(command, name=name)
+    else:
+        app.command()(command)
 
 
 def _show_version(asked: bool) -> None:

@@ -39,7 +39,7 @@ def test_it_is_stored_with_no_warning_and_no_path_of_the_machine_that_ran_it(nam
 
 @every_notebook
 def test_it_imports_only_the_public_interface(name):
-    public, page = {}, (ROOT / "docs/python.md").read_text("utf-8")
+    public, page = {}, (ROOT / "docs/reference/python.md").read_text("utf-8")
     for module, names in re.findall(r"^\| (?:`(castlist[\w.]*)` )?\| (.*?) \|", page, re.MULTILINE):
         public.setdefault(module or next(reversed(public)), set()).update(re.findall(r"`(\w+)", names))
     assert all(hasattr(import_module(module), name) for module, names in public.items() for name in names)
