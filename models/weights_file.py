@@ -50,6 +50,11 @@ class WeightsFile:
         check_headings(path, stored, headings or {})
         return WeightsFile(arrays, stored, notes)
 
+    @staticmethod
+    def arrays_of(network: "nn.Module") -> dict[str, NDArray]:
+        """What `fill` puts back."""
+        return {name: weight.cpu().numpy() for name, weight in network.state_dict().items()}
+
     def fill(self, network: "nn.Module") -> None:
         import torch
 

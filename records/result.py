@@ -6,7 +6,7 @@ from typing import Literal
 from .captions import Caption
 from .geometry import Box, Span
 from .pictures import Shot
-from .roles import Role
+from .roles import FoundRole, Role
 from .speech import Mention, Word
 
 FORMAT_VERSION = 1
@@ -54,7 +54,7 @@ class Person:
     name: str | None
     confidence: float
     """The probability that the name is right; 0 for someone unnamed."""
-    role: Role
+    role: FoundRole
     role_probabilities: dict[Role, float]
     speaking_s: float
     visible_s: float
@@ -69,7 +69,7 @@ class SpeakerTurn:
     """A `Person.id`."""
     confidence: float
     """The probability that the person's name is right for this turn; 0 for someone unnamed."""
-    role: Role
+    role: FoundRole
     role_probabilities: dict[Role, float]
     text: str = ""
 

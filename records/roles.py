@@ -8,6 +8,8 @@ from .similarity import Floats
 Role = Literal["host", "commentator", "reporter", "other"]
 ROLES: tuple[Role, ...] = get_args(Role)
 """The order of every vector of role probabilities."""
+FoundRole = Literal[Role, ""]
+"""Empty where it is not known: for a toss-up, and for someone who is only seen."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

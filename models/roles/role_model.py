@@ -60,5 +60,4 @@ class RoleModel:
             "trained_on": self.trained_on,
             "voice_model": self.voice_model,
         }
-        arrays = {key: value.cpu().numpy() for key, value in self.network.state_dict().items()}
-        return WeightsFile(arrays, self.headings, notes).to_bytes()
+        return WeightsFile(WeightsFile.arrays_of(self.network), self.headings, notes).to_bytes()
