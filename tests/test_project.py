@@ -13,6 +13,7 @@ ROOT = Path(__file__).parents[1]
 FLOORS = {
     "cli": 8,
     "training": 7,
+    "server": 7,
     "pipeline": 6,
     "report": 5,
     "archive": 4,
