@@ -8,8 +8,9 @@ from pathlib import Path
 import msgspec
 
 from ..fusion.revision import key_of_name
-from ..records import Person, Result, Role, SeenFace, Span, SpeakerTurn
+from ..records import Person, Result, SeenFace, Span, SpeakerTurn
 from ..records.geometry import SpanIndex, covered_s
+from ..records.roles import FoundRole
 
 # A name is given from even odds up. Below this, one in five may be wrong, which is worth a look.
 DOUBTFUL_BELOW = 0.8
@@ -32,7 +33,7 @@ class Handle(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
 
 class Member(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     id: str
-    role: Role
+    role: FoundRole
     speaking_s: float
     visible_s: float
     on_air_s: float

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 import msgspec
 
-from ..records import Role
+from ..records.roles import FoundRole
 from .cast import Member
 from .summaries import Summary
 
@@ -25,7 +25,7 @@ class Name(msgspec.Struct, array_like=True, gc=False):
     name: str
     key: str
     title: str
-    role: Role
+    role: FoundRole
     speaking_s: int
     visible_s: int
     portrait: tuple[str, str] | None
@@ -95,7 +95,7 @@ def lists_of(summaries: Sequence[Summary]) -> Lists:
 
 def _name(group: list[_Named], summaries: Sequence[Summary]) -> Name:
     """The spelling, the title and the portrait come from the longest appearance that has one."""
-    speaking_s: dict[Role, float] = defaultdict(float)
+    speaking_s: dict[FoundRole, float] = defaultdict(float)
     visible_s, title, portrait = 0.0, "", None
     for one in group:
         member = one.member
@@ -108,7 +108,7 @@ def _name(group: list[_Named], summaries: Sequence[Summary]) -> Name:
         name=group[0].member.name,
         key=group[0].member.key,
         title=title,
-        role=max(speaking_s, key=speaking_s.__getitem__),
+        role=max(speaking_s, key=lambda role: (bool(role), speaking_s[role])),
         speaking_s=round(sum(speaking_s.values())),
         visible_s=round(visible_s),
         portrait=portrait,

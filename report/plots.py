@@ -47,7 +47,7 @@ def timeline(
         _bars(ax, heard[person.id], lane, 0.3, colour)
         captions = [one.span for one in result.captions if person.name and name_key(one.name) == name_key(person.name)]
         _bars(ax, captions, lane + 0.33, 0.1, _INK)
-    labels = ["shots", *(f"{person.name or person.id} ({person.role})" for person in people)]
+    labels = ["shots", *(f"{person.name or person.id} ({person.role})".removesuffix(" ()") for person in people)]
     ax.set_yticks(range(len(labels)), labels, parse_math=False)  # a name with two dollar signs is not a formula
     left_out = f" ({len(people)} of {len(present)} people)" if len(people) < len(present) else ""
     ax.set_title(result.video + left_out, loc="left", parse_math=False)

@@ -1,19 +1,15 @@
 """What the page loads to show one video."""
 
-import os
 from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote_to_bytes
 
 import msgspec
 
 from ..archive.folder import VideoFiles
 from ..archive.stills import picture_key
-from ..formats.scripts import script_content
-from ..records import Box, Evidence, Recording, Result, Span
+from ..records import Box, Evidence, Result, Span
 from .cast import Member
+from .sources import sources_of
 from .transcript import Sentences
 
 
@@ -40,7 +36,7 @@ def video_data(result: Result, members: Sequence[Member], files: VideoFiles, can
     return {
         "duration_s": result.duration_s,
         "language": result.language,
-        "sources": _sources(recording, files) if recording and can_play else [],
+        "sources": sources_of(files, recording) if recording and can_play else [],
         "recording": recording,
         "models": result.models,
         "has_stills": files.stills.is_file(),
@@ -69,27 +65,3 @@ def _times(span: Span) -> dict[str, Any]:
 
 def _box(box: Box | None) -> list[float] | None:
     return [round(value, 3) for value in (box.left, box.top, box.width, box.height)] if box else None
-
-
-class _Playback(msgspec.Struct):
-    sources: list[str]
-    recording: Recording | None
-
-
-def _sources(recording: Recording, files: VideoFiles) -> list[str]:
-    """The relative address survives moving both folders together, and the absolute one moving the output alone.
-
-    The path is that of the last run, so the relative address stays as it was made then.
-    """
-    video = Path(recording.path).absolute()
-    earlier = files.page_data.is_file() and script_content(files.page_data.read_bytes(), _Playback)
-    if earlier and earlier.sources and earlier.recording == recording:
-        relative = earlier.sources[:-1]
-        if any((files.out / os.fsdecode(unquote_to_bytes(address))).is_file() for address in relative):
-            return earlier.sources
-        if not video.is_file():  # its disk may come back
-            return earlier.sources
-    with suppress(ValueError):  # on Windows no relative path leads to another drive
-        path = Path(os.path.relpath(video, files.out.resolve()))
-        return ["./" + quote(os.fsencode(path.as_posix())), video.as_uri()]
-    return [video.as_uri()]

@@ -110,12 +110,14 @@ class Draft:
         by_person: dict[str, list[TurnOrFace]] = defaultdict(list)
         for part in sorted(self.parts, key=lambda part: part.span.start):
             by_person[part.person].append(part)
-        people = []
+        people, before = [], self.own.people_by_id()
         for id, parts in by_person.items():
             own = self.people[id]
             person = person_of(id, own.name, parts, own.title, own.evidence)
             if own.role and not person.speaking_s:
                 person = replace(person, role=own.role, role_probabilities=_surely(own.role))
+            elif not person.speaking_s and (was := before.get(id)) and not was.speaking_s and own.title:
+                person = replace(person, role=was.role, role_probabilities=was.role_probabilities)
             people.append(person)
         appearances = tuple(appearances_of(self.own.shots, turns, faces))
         result = replace(

@@ -12,7 +12,7 @@ const VOICE_ICON = "M4 10h2v4H4zM8 7h2v10H8zM12 4h2v16h-2zM16 8h2v8h-2zM20 10.5h
 const FACE_ICON = "M12 3a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM3 21a9 7 0 0118 0z";
 
 const nameOf = (person) => person.name || `Unnamed ${person.id.replace("-", " ")}`;
-const colourOf = (person) => (person.name ? person.role : "unnamed");
+const colourOf = (person) => (person.name ? person.role || "roleless" : "unnamed");
 
 /** The portrait; without one, the initials. */
 function avatar(person, source) {
@@ -22,7 +22,7 @@ function avatar(person, source) {
 }
 
 const avatarIn = (video, person) => avatar(person, person.has_portrait && portraitOf(video, person.id));
-const roleChip = (role) => h(`span.chip.${role}`, null, role);
+const roleChip = (role) => role && h(`span.chip.${role}`, null, role);
 
 function airTimes(person) {
   const heard = person.speaking_s && `heard ${lasting(person.speaking_s)}`;
