@@ -4,12 +4,13 @@ import logging
 from array import array
 from collections import defaultdict
 from collections.abc import Container, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from ..records import (
+    Box,
     Caption,
     Cues,
     FaceTrack,
@@ -21,12 +22,15 @@ from ..records import (
     SpeakingFace,
     Turn,
     UntimedFace,
+    Word,
     name_key,
     tidy_name,
 )
+from ..records.cues import UnplacedLine
 from ..records.names.keys import bare_name
 from .annotations.files import TRANSCRIPT_READERS, read_annotations
 from .annotations.table import name_and_title
+from .ctm import read_ctm
 from .text import Place, Row, read_lines, read_rows, read_table
 from .video_ids import match_videos
 
@@ -49,6 +53,8 @@ class _Video:
     turns: dict[int, Turn] = field(default_factory=dict)
     tracks: dict[int, FaceTrack] = field(default_factory=dict)
     captions: list[Caption] = field(default_factory=list)
+    lines: list[UnplacedLine] = field(default_factory=list)
+    words: tuple[Word, ...] = ()
     mentions: dict[tuple[str, float], Mention] = field(default_factory=dict)
     voice_pairs: "array[float]" = field(default_factory=lambda: array("d"))
     """Turn, turn and probability, end to end."""
@@ -68,6 +74,9 @@ def read_cues(folder: Path) -> list[Cues]:
         "*.shot": _read_shots,
         "speaker.meseg": _read_turns,
         "face.meseg": _read_tracks,
+        "face.boxes": _read_boxes,
+        "text.lines": _read_text_lines,
+        "*.ctm": _read_words,
         "written.meseg": _read_written,
         "spoken.meseg": _read_spoken,
         "spoken.stm": _read_spoken_words,
@@ -80,9 +89,10 @@ def read_cues(folder: Path) -> list[Cues]:
         raise InputError(f"{folder} gives speech turns twice, in speaker.MESeg and in an .rttm file; remove one")
     _read_turn_files(files, videos)
     for pattern, read in readers.items():
-        for name, path in files.items():
-            if Path(name).match(pattern):
-                read(path, videos)
+        for name in [name for name in files if Path(name).match(pattern)]:
+            read(files.pop(name), videos)
+    if files:
+        log.warning("Not read, since no cue file has such a name: %s", ", ".join(path.name for path in files.values()))
     if not videos:
         raise InputError(
             f"{folder} holds no cues; it needs speaker.MESeg and written.MESeg, or an .rttm file and a .csv of captions"
@@ -138,9 +148,9 @@ def _read_turns(path: Path, videos: _Videos) -> None:
 
 
 def _read_turn_files(files: dict[str, Path], videos: _Videos) -> None:
-    """RTTM files; where nothing else gives turns, subtitles and annotation editors' files."""
-    paths = [path for name, path in files.items() if name.endswith(".rttm")]
-    others = [path for name, path in files.items() if name.endswith((*TRANSCRIPT_READERS, ".eaf", ".trs"))]
+    """RTTM files; where nothing else gives turns, subtitles and annotation editors' files. Takes them from `files`."""
+    paths = [files.pop(name) for name in list(files) if name.endswith(".rttm")]
+    others = [files.pop(name) for name in list(files) if name.endswith((*TRANSCRIPT_READERS, ".eaf", ".trs"))]
     if others and (paths or "speaker.meseg" in files):
         log.warning("Not read, since other files give the turns: %s", ", ".join(path.name for path in others))
         others = []
@@ -155,6 +165,31 @@ def _read_turn_files(files: dict[str, Path], videos: _Videos) -> None:
 def _read_tracks(path: Path, videos: _Videos) -> None:
     for row, video, span, label in _segments(path, videos):
         video.tracks[_new_number(row, video.tracks)] = FaceTrack(span, None if label == "na" else label)
+
+
+def _read_boxes(path: Path, videos: _Videos) -> None:
+    for row in read_rows(path):
+        video, track, *edges = row.expect("video track left top right bottom")
+        tracks, number = videos[video].tracks, row.parse_integer(track, "the track")
+        box = Box(*(row.parse_number(edge, "an edge") for edge in edges))
+        if number not in tracks:
+            raise row.error(f"face.MESeg has no track {number} in {video}")
+        if not (0 <= box.width <= 2 and 0 <= box.height <= 2 and max(map(abs, box.centre)) <= 2):
+            raise row.error("give the left, top, right and bottom edges as fractions of the picture, from 0 to 1")
+        tracks[number] = replace(tracks[number], box=box)
+
+
+def _read_text_lines(path: Path, videos: _Videos) -> None:
+    for row in read_rows(path):
+        video, start, end, *words = row.expect("video start end text", more=True)
+        videos[video].lines.append(UnplacedLine(row.parse_span(start, end), " ".join(words).replace("_", " ")))
+
+
+def _read_words(path: Path, videos: _Videos) -> None:
+    for video, words in read_ctm(path).items():
+        if videos[video].words:
+            raise InputError(f"{path} gives the words of {video}, and so does another .ctm file; remove one")
+        videos[video].words = words
 
 
 def _read_written(path: Path, videos: _Videos) -> None:
@@ -236,13 +271,17 @@ def _cues(name: str, video: _Video) -> Cues:
         for parts in (video.turns, video.tracks)
     )
     pairs = [(turn_at[t], int(f), p) for t, f, p in np.reshape(video.face_pairs, (-1, 3)).tolist() if t in turn_at]
-    parts = (*video.shots.values(), *video.turns.values(), *video.tracks.values(), *video.captions)
+    parts = (*video.shots.values(), *video.turns.values(), *video.tracks.values(), *video.captions, *video.lines)
     return Cues(
         video=name,
-        duration_s=max(part.span.end for part in (*parts, *video.mentions.values(), Turn(Span(0, 0), ""))),
+        duration_s=max(
+            part.span.end for part in (*parts, *video.words, *video.mentions.values(), Turn(Span(0, 0), ""))
+        ),
         shots=tuple(sorted(video.shots.values(), key=lambda shot: shot.span)),
         tracks=tuple(video.tracks[number] for number in track_at),
         captions=tuple(sorted(video.captions, key=lambda caption: (caption.span, caption.name))),
+        unplaced_lines=tuple(sorted(video.lines)),
+        words=video.words,
         turns=tuple(video.turns[number] for number in turn_at),
         voices=_similarities(video, turn_at),
         speaking_faces=tuple(SpeakingFace(t, track_at[f], p) for t, f, p in sorted(pairs) if f in track_at),

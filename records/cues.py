@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from .captions import Caption
+from .geometry import Span
 from .pictures import FaceTrack, Scenes, Shot
 from .result import Recording
 from .roles import TurnMedia
@@ -33,6 +34,14 @@ class UntimedFace:
     """That this face speaks the turn."""
 
 
+@dataclass(frozen=True, slots=True, order=True)
+class UnplacedLine:
+    """A line of text that another tool read somewhere on screen, whatever it says."""
+
+    span: Span
+    text: str
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Cues:
     """Any kind of cue may be absent. Each sequence is in time order."""
@@ -45,6 +54,8 @@ class Cues:
     faces: Likeness | None = None
     """A row for each track."""
     captions: tuple[Caption, ...] = ()
+    unplaced_lines: tuple[UnplacedLine, ...] = ()
+    """Fusion does not read them: importing finds the captions among them."""
     turns: tuple[Turn, ...] = ()
     voices: Likeness | None = None
     """A row for each turn."""

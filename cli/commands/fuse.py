@@ -28,6 +28,7 @@ def fuse(
     from ...formats.cue_files import read_cues
     from ...fusion.fuse import fuse as fuse_cues
     from ...pipeline.fusion_config import load_fusion
+    from ...pipeline.imported_cues import with_names_found
     from ...pipeline.options import options_for, remember
     from ...report import write_report
     from ..messages import notices
@@ -38,7 +39,7 @@ def fuse(
     if min_confidence is not None:
         loaded = replace(loaded, min_confidence=min_confidence)
     progress = track(videos, "Fusing", console=notices, transient=True, disable=not notices.is_terminal)
-    results = {video.video: fuse_cues(video, loaded) for video in progress}
+    results = {video.video: fuse_cues(with_names_found(video), loaded) for video in progress}
     publish(out, results.values())
     remember(out, options)
     write_report(out)
