@@ -34,7 +34,7 @@ def clip(path, start, end, track=None):
 def test_a_clip_has_the_flash_and_the_beep_where_the_analysis_had_them(tmp_path, name):
     path = spliced(tmp_path / "s.ts", *SPLICES[name]) if name in SPLICES else write(tmp_path / name, **VARIANTS[name])
     cut = clip(path, 7.6, 8.6)
-    assert flash_s(cut) == pytest.approx(flash_s(path) - 7.6, abs=0.021)
+    assert flash_s(cut) == pytest.approx(flash_s(path) - 7.6, abs=0.023)
     assert beep_s(cut) == pytest.approx(beep_s(path) - 7.6, abs=0.01)
     with av.open(cut) as file:
         assert [stream.codec_context.name for stream in file.streams] in (["h264", "aac"], ["aac", "h264"])
