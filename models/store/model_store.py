@@ -33,6 +33,7 @@ class ModelStore:
         self.cache = Path(
             cache or os.environ.get("CASTLIST_CACHE") or platformdirs.user_cache_dir("castlist")
         ).resolve()
+        self._announced: set[str] = set()
 
     def find(self, file: ModelFile) -> Path | None:
         """A sound copy of the file on this machine, if there is one. The user's own need not be the pinned one."""
@@ -107,7 +108,9 @@ class ModelStore:
             with self._lock():
                 if not is_sound():
                     sweep_drafts(target.parent)
-                    log.info("Preparing %s", files[0].name)
+                    if files[0].name not in self._announced:  # a file is converted, and then checked
+                        log.info("Preparing %s", files[0].name)
+                        self._announced.add(files[0].name)
                     with replacing(target) as draft:
                         convert(paths, draft)
                     write_whole(seal, contents())

@@ -106,6 +106,13 @@ def test_a_conversion_is_made_once_and_again_when_damaged(store):
     assert store.converted("a.onnx", files, convert).read_bytes() == b"WEIGHTS"
 
 
+def test_a_file_that_is_converted_and_then_checked_is_announced_once(store, caplog):
+    caplog.set_level("INFO")
+    for name in ("a.onnx", "a.checked"):
+        store.converted(name, [ModelFile("a", SHA256, Server())], lambda _, target: target.touch())
+    assert caplog.text.count("Preparing a") == 1
+
+
 def test_the_light_model_stands_in_with_a_notice_and_the_refusal_is_not_retried(store, hub, caplog):
     assert [chosen(store), chosen(store)] == ["Small", "Small"]
     assert len(hub.calls) == 1
