@@ -1,4 +1,4 @@
-"""Prints an evaluation as tables."""
+"""Prints an evaluation, or a comparison of two, as tables."""
 
 import math
 import sys
@@ -8,7 +8,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from ..evaluation import Evaluation
+from ..evaluation import Evaluation, compare
 from ..evaluation.metrics.bootstrap import LEVEL
 from ..records.timecodes import clock
 
@@ -37,22 +37,29 @@ _TITLES = {
     "role_time_accuracy": "Role accuracy by time",
     "name_and_role_accuracy": "Name and role right",
 }
-_MAIN = ("speaker_eger", "speaker_precision", "head_eger", "head_precision", "map", "der", "role_accuracy")
-"""The columns of the tables by video and by role. JSON has every metric."""
+_MAIN = (
+    *("speaker_eger", "speaker_precision", "speaker_recall", "head_eger", "head_precision", "head_recall"),
+    *("map", "der", "role_macro_f1"),
+)
+"""What is shown unless all is asked for, and the columns of the tables by video and by role."""
 _MAX_TIMES = 3
 _PIPE_WIDTH = 200
 """Output that goes to a file is not wrapped, so that each row stays on one line."""
+_INTERVAL = f"{LEVEL:.0%} interval"
 
 
-def print_evaluation(evaluation: Evaluation, max_errors: int) -> None:
-    console = Console(markup=False, highlight=False, emoji=False)
-    if not console.is_terminal:
-        console.width = _PIPE_WIDTH
-    count = len(evaluation.videos)
-    for line in (f"Scored {count} video{'s' * (count != 1)}. Condition: {evaluation.condition}", *evaluation.notes):
-        console.print(f"{_printable(line)}.")
+class _Printer:
+    def __init__(self) -> None:
+        self._console = Console(markup=False, highlight=False, emoji=False)
+        if not self._console.is_terminal:
+            self._console.width = _PIPE_WIDTH
 
-    def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]], numbers: slice) -> None:
+    def conditions(self, evaluation: Evaluation, label: str = "") -> None:
+        count = len(evaluation.videos)
+        for line in (f"Scored {count} video{'s' * (count != 1)}. Condition: {evaluation.condition}", *evaluation.notes):
+            self._console.print(f"{label}{_printable(line)}.")
+
+    def table(self, title: str, header: Sequence[str], rows: Iterable[Sequence[object]], numbers: slice) -> None:
         table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
         for position, heading in enumerate(header):
             is_number = position in range(len(header))[numbers]
@@ -60,13 +67,42 @@ def print_evaluation(evaluation: Evaluation, max_errors: int) -> None:
         for row in rows:
             table.add_row(*map(_printable, row))
         if table.row_count:
-            console.print(f"\n{title}", style="bold")
-            console.print(table)
+            self._console.print(f"\n{title}", style="bold")
+            self._console.print(table)
 
-    totals = (score for score in evaluation.all_scores if score.scope == "total")
+
+def print_comparison(a: Evaluation, b: Evaluation, everything: bool) -> None:
+    differences, printer = compare(a, b), _Printer()
+    printer.conditions(a, "A: ")
+    printer.conditions(b, "B: ")
+    rows = [
+        (_TITLES[metric], *map(_percent, values), _interval(low, high), "*" * (low > 0 or high < 0))
+        for metric, *values, low, high in differences.itertuples()
+        if everything or metric in _MAIN
+    ]
+    title = "Total, %. A star marks an interval that leaves out 0."
+    printer.table(title, ("Metric", "A", "B", "B - A", f"Paired {_INTERVAL}", ""), rows, slice(1, None))
+
+
+def print_evaluation(evaluation: Evaluation, max_errors: int, everything: bool) -> None:
+    printer = _Printer()
+    printer.conditions(evaluation)
+    totals = (s for s in evaluation.all_scores if s.scope == "total" and (everything or s.metric in _MAIN))
     rows = [(_TITLES[s.metric], _percent(s.value), _interval(s.low, s.high)) for s in totals]
-    show("Total", ("Metric", "%", f"{LEVEL:.0%} interval"), rows, slice(1, None))
-    main = [metric for metric in _MAIN if metric in evaluation.total]
+    printer.table("Total" if everything else "Total (--all has more)", ("Metric", "%", _INTERVAL), rows, slice(1, None))
+    if everything:
+        _print_breakdowns(evaluation, max_errors, printer)
+    errors = evaluation.errors[:max_errors].fillna("").itertuples(index=False, name=None)
+    rows = [
+        (_percent(cost), _TITLES[metric], video, kind.replace("_", " "), expected, given, _times(spans))
+        for metric, video, kind, expected, given, cost, spans in errors
+    ]
+    header = "Points", "Metric", "Video", "Error", "Expected", "Given", "At"
+    printer.table("Costliest errors", header, rows, slice(0, 1))
+
+
+def _print_breakdowns(evaluation: Evaluation, max_errors: int, printer: _Printer) -> None:
+    show, main = printer.table, [metric for metric in _MAIN if metric in evaluation.total]
     for scope, wide in (("Video", evaluation.per_video), ("Role", evaluation.per_role)):
         rows = [(group, *map(_percent, values)) for group, *values in wide[main].itertuples()]
         show(f"By {scope.lower()}, %", (scope, *(_TITLES[metric] for metric in main)), rows, slice(1, None))
@@ -77,12 +113,6 @@ def print_evaluation(evaluation: Evaluation, max_errors: int) -> None:
         (v, name, f"{true:.1f}", f"{got:.1f}", f"{gap:+.1f}") for v, name, _, true, got, gap in times if round(gap, 1)
     ]
     show("Largest speaking-time errors, s", ("Video", "Name", "True", "Given", "Error"), rows, slice(2, None))
-    errors = evaluation.errors[:max_errors].fillna("").itertuples(index=False, name=None)
-    rows = [
-        (_percent(cost), _TITLES[metric], video, kind.replace("_", " "), expected, given, _times(spans))
-        for metric, video, kind, expected, given, cost, spans in errors
-    ]
-    show("Costliest errors", ("Points", "Metric", "Video", "Error", "Expected", "Given", "At"), rows, slice(0, 1))
 
 
 def _printable(value: object) -> str:

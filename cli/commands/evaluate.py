@@ -1,6 +1,7 @@
 """`castlist evaluate`: scores against reference annotations."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,8 @@ import typer
 
 def evaluate(
     out: Annotated[Path, typer.Argument(metavar="OUT", help="An output folder, or another system's hypothesis file.")],
+    other: Annotated[Path | None, typer.Argument(metavar="[OTHER]", help="A second one, to compare with it.")] = None,
+    *,
     reference: Annotated[
         list[Path], typer.Option("--reference", "-r", help="An annotation file, or a folder of them. Can be repeated.")
     ],
@@ -37,25 +40,30 @@ def evaluate(
     ] = None,
     queries: Annotated[Path | None, typer.Option(help="The names that MAP asks for, one a line.")] = None,
     resamples: Annotated[int, typer.Option(help="Bootstrap resamples; 0 gives no intervals.")] = 1000,
-    errors: Annotated[int, typer.Option(min=0, help="How many of the costliest errors to list.")] = 10,
+    errors: Annotated[int, typer.Option(min=0, help="How many of the costliest errors to list.")] = 5,
+    everything: Annotated[bool, typer.Option("--all", help="Every metric, and tables by video and by role.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")] = False,
 ) -> None:
-    """Score names, speaking time and roles against reference annotations."""
+    """Score names, speaking time and roles against reference annotations, or compare two runs."""
     from ... import evaluation
-    from ..score_tables import print_evaluation
+    from ..score_tables import print_comparison, print_evaluation
 
-    outcome = evaluation.evaluate(
-        out,
-        reference,
-        evaluation.Settings(step, collar, confusion_cost, anonymous, resamples, unnamed, rough),
+    score = partial(
+        evaluation.evaluate,
+        reference=reference,
+        settings=evaluation.Settings(step, collar, confusion_cost, anonymous, resamples, unnamed, rough),
         aliases=aliases,
         videos=videos,
         frames=frames,
         queries=queries,
         skip_missing=skip_missing,
     )
+    first, second = score(out), other and score(other)
     if as_json:
-        sys.stdout.buffer.write(f"{outcome.to_json(errors)}\n".encode())
+        text = evaluation.compare(first, second).to_json(orient="index", indent=1) if second else first.to_json(errors)
+        sys.stdout.buffer.write(f"{text}\n".encode())
         sys.stdout.buffer.flush()
+    elif second:
+        print_comparison(first, second, everything)
     else:
-        print_evaluation(outcome, errors)
+        print_evaluation(first, errors, everything)

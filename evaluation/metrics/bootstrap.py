@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .tally import Counts, Tally
+from .tally import Sums, Tally
 
 LEVEL = 0.95
 MIN_VIDEOS = 10
@@ -14,6 +14,8 @@ MIN_VIDEOS = 10
 people are resampled instead."""
 MIN_UNITS = 3
 """Resampling one or two people says nothing about the next."""
+
+_Members = Mapping[tuple[str, str], Mapping[str, float]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,14 +42,29 @@ def scores(tally: Tally, roles: Mapping[tuple[str, str], str], resamples: int) -
         yield from _scores(tally, members, scope, group, resamples)
 
 
-def _scores(
-    tally: Tally, members: Counts | Mapping[tuple[str, str], dict[str, float]], scope: str, group: str, resamples: int
-) -> Iterator[Score]:
-    people = sorted(person for person in members if any(members[person].values()))
+def differences(first: Tally, second: Tally, resamples: int) -> Iterator[Score]:
+    """The second's totals less the first's. Each resample takes the same videos, or people, from both."""
+    people = _counted(first.counts, second.counts)
+    ours, theirs = (_resampled(tally.counts, people, resamples) for tally in (first, second))
+    for metric, rate in first.rates.items():
+        if metric in second.rates:
+            yield _score("total", "all", metric, rate(theirs) - rate(ours))
+
+
+def _scores(tally: Tally, members: _Members, scope: str, group: str, resamples: int) -> Iterator[Score]:
+    sums = _resampled(members, _counted(members), resamples)
+    return (_score(scope, group, metric, rate(sums)) for metric, rate in tally.rates.items())
+
+
+def _counted(*sides: _Members) -> list[tuple[str, str]]:
+    return sorted({person for members in sides for person, counts in members.items() if any(counts.values())})
+
+
+def _resampled(members: _Members, people: list[tuple[str, str]], resamples: int) -> Sums:
+    """The plain sums come first. The same people always give the same draws."""
     columns = sorted({column for counts in members.values() for column in counts})
-    table = np.array([[members[p].get(c, 0.0) for c in columns] for p in people], float).reshape(
-        len(people), len(columns)
-    )
+    rows = [[members.get(person, {}).get(column, 0.0) for column in columns] for person in people]
+    table = np.array(rows, float).reshape(len(people), len(columns))
     videos, video_of_row = np.unique([video for video, _ in people], return_inverse=True)
     if len(videos) >= MIN_VIDEOS:
         rows, table = table, np.zeros((len(videos), len(columns)))
@@ -59,9 +76,10 @@ def _scores(
             draws = generator.multinomial(units, np.full(units, 1 / units), min(1000, resamples - first))
             totals.append(draws @ table)
     stacked = np.vstack(totals)
-    sums = defaultdict(lambda: np.zeros(len(stacked)), zip(columns, stacked.T, strict=True))
-    for metric, rate in tally.rates.items():
-        values = rate(sums)
-        drawn = values[1:][~np.isnan(values[1:])]
-        low, high = np.quantile(drawn, [(1 - LEVEL) / 2, (1 + LEVEL) / 2]) if len(drawn) else (np.nan, np.nan)
-        yield Score(scope, group, metric, float(values[0]), float(low), float(high))
+    return defaultdict(lambda: np.zeros(len(stacked)), zip(columns, stacked.T, strict=True))
+
+
+def _score(scope: str, group: str, metric: str, values: np.ndarray) -> Score:
+    drawn = values[1:][~np.isnan(values[1:])]
+    low, high = np.quantile(drawn, [(1 - LEVEL) / 2, (1 + LEVEL) / 2]) if len(drawn) else (np.nan, np.nan)
+    return Score(scope, group, metric, float(values[0]), float(low), float(high))

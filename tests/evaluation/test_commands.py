@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from castlist.cli.commands.evaluate import evaluate as evaluate_command
 from castlist.cli.commands.export import Format, export
-from castlist.evaluation import Settings, evaluate
+from castlist.evaluation import Settings, compare, evaluate
 from castlist.formats.exports.files import EXPORTS
 from castlist.records import Candidate, InputError
 from tests.builders import result
@@ -54,6 +54,29 @@ def test_tables(out, typed):
     assert "Not in the reference, so not scored: tue." in lines
     assert any(line.startswith("Speaker EGER 50.0") for line in lines)
     assert "50.0 Head EGER Late News.mp4 confusion Bob Ray [bold]Bob [2J 0:10-0:20" in lines
+    everything = call("evaluate", out, "--reference", typed, "--all")
+    for part in ("early convention", "By video", "By role"):
+        assert (part in everything, part in "".join(lines)) == (True, False)
+
+
+def test_a_small_steady_gain_shows_in_the_paired_interval_though_the_two_intervals_overlap(tmp_path):
+    videos = {f"v{number}": 10 + 6 * number for number in range(12)}
+    (truth := tmp_path / "truth.csv").write_text(
+        "video,start,end,name\n" + "".join(f"{v},0,100,Ann Lee\n" for v in videos)
+    )
+    for number, (video, named_s) in enumerate(videos.items()):
+        save(tmp_path / "a", result(video, [(0, named_s, "Ann Lee")]))
+        save(tmp_path / "b", result(video, [(0, named_s + 1 + 2 * (number % 2), "Ann Lee")]))
+    a, b = (evaluate(tmp_path / side, truth) for side in "ab")
+    assert a.scores.low[0] < b["speaker_eger"] < a.scores.high[0]
+    eger = json.loads(call("evaluate", tmp_path / "a", tmp_path / "b", "-r", truth, "--json"))["speaker_eger"]
+    assert -0.03 < eger["low"] < eger["difference"] == pytest.approx(-0.02) and -0.02 < eger["high"] < -0.01
+    assert "Speaker EGER 57.0 55.0 -2.0 -2.5 to -1.5 *" in " ".join(
+        call("evaluate", tmp_path / "a", tmp_path / "b", "-r", truth).split()
+    )
+    assert not compare(a, a)[["difference", "low", "high"]].any(axis=None)
+    with pytest.raises(InputError, match="only one of the two was scored on v1"):
+        compare(a, evaluate(tmp_path / "b", truth, videos=["v0"]))
 
 
 def test_json(out, typed, tmp_path):
