@@ -1,15 +1,13 @@
 """Subtitles that say who speaks: WebVTT and SubRip."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from html import escape
-from itertools import accumulate
 from typing import NamedTuple
 
 from ...records import Result, Span, Word
 from ...records.geometry import SpanIndex
-from ...records.speech import turns_of_words
+from .transcript import speaker_label, words_by_turn
 
 MAX_LINE_CHARACTERS = 42
 MAX_CUE_CHARACTERS = 2 * MAX_LINE_CHARACTERS
@@ -46,13 +44,10 @@ def subrip_text(result: Result) -> str:
 def _cues(result: Result, names_in_text: bool) -> Iterator[_Cue]:
     """A turn with no transcript shows its speaker's name in brackets, unless another's words are showing."""
     people, index = result.people_by_id(), SpanIndex([word.span for word in result.words])
-    words_of: dict[int | None, list[Word]] = defaultdict(list)
-    for word, position in zip(result.words, turns_of_words(result.words, [t.span for t in result.turns]), strict=True):
-        words_of[position] += _single_words(word)
     last = None
-    for position, turn in enumerate(result.turns):
-        speaker = " ".join(_tokens(people[turn.person].name or f"Unknown {turn.person}"))
-        if words := words_of[position]:
+    for turn, words in zip(result.turns, words_by_turn(result), strict=True):
+        speaker = speaker_label(people[turn.person])
+        if words:
             if names_in_text and speaker != last:
                 words[0], last = replace(words[0], text=f"{speaker}: {words[0].text}"), speaker
             for group in _groups(words):
@@ -62,15 +57,6 @@ def _cues(result: Result, names_in_text: bool) -> Iterator[_Cue]:
         elif not index.overlapping(turn.span):
             yield _Cue(turn.span, speaker, f"[{speaker}]")
             last = None
-
-
-def _single_words(word: Word) -> Iterator[Word]:
-    """Another tool's transcript can time whole sentences. Their words share the time by their lengths."""
-    tokens = _tokens(word.text)
-    ends = list(accumulate(map(len, tokens), initial=0))
-    for token, start, end in zip(tokens, ends, ends[1:], strict=False):
-        span = Span(*(word.span.start + word.span.duration * place / ends[-1] for place in (start, end)))
-        yield replace(word, span=span, text=token)
 
 
 def _groups(words: list[Word]) -> Iterator[list[Word]]:
@@ -85,10 +71,6 @@ def _groups(words: list[Word]) -> Iterator[list[Word]]:
             group = []
         group.append(word)
     yield group
-
-
-def _tokens(text: str) -> list[str]:
-    return text.replace("\0", " ").split()
 
 
 def _in_lines(text: str) -> str:
