@@ -1,6 +1,6 @@
 """The closing table of who was found."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from rich import box
@@ -14,7 +14,11 @@ from .messages import output, plain
 MAX_ROWS = 60  # the rest are in people.csv
 
 
-def print_summary(results: Mapping[str, Result], out: Path, failures: int = 0) -> None:
+def print_summary(
+    results: Mapping[str, Result], out: Path, failures: int = 0, renewed: Collection[str] | None = None
+) -> None:
+    """The table has the `renewed` videos, or else all. With none, there is one line."""
+    renewed = results if renewed is None else renewed
     numbers = (Column(heading, justify="right") for heading in ("Speaks", "Seen", "Sure"))
     table = Table(
         Column("Video", overflow="fold"),
@@ -26,7 +30,7 @@ def print_summary(results: Mapping[str, Result], out: Path, failures: int = 0) -
         collapse_padding=True,
     )
     is_cut = False
-    for video in results:
+    for video in renewed:
         if is_cut := table.row_count >= MAX_ROWS:
             break
         people = sorted(results[video].people, key=lambda person: -person.speaking_s - person.visible_s)
@@ -40,8 +44,9 @@ def print_summary(results: Mapping[str, Result], out: Path, failures: int = 0) -
             rows.append((f"({len(unnamed)} unnamed)", "", *(clock(round(time)) for time in times), ""))
         for position, row in enumerate(rows or [("(nobody)",)]):
             table.add_row(*map(plain, (video if position == 0 else "", *row)))
-    if results:
+    if renewed:
         output.print(table)
     counts = f"{len(results)} video{'s' * (len(results) != 1)} done" + (f", {failures} failed" if failures else "")
+    counts = counts if renewed or failures else f"Nothing new: {counts}"
     more = f" Everyone is listed in {Folder(out).tables['people']}." if is_cut else ""
     output.print(plain(f"{counts}.{more} The report is {Folder(out).page.resolve()}"), soft_wrap=True)
