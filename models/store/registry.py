@@ -134,6 +134,21 @@ GE2E = _one_file(
     ),
 )
 
+# Fills no slot, since no stage depends on it: fusion reads titles and speech with it, to find roles.
+_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_MINILM_HASHES = {
+    "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+}
+MINILM = Model(
+    "multilingual MiniLM",
+    "Apache-2.0",
+    tuple(
+        ModelFile(f"{_MINILM}/{name}", sha256, Hub(_MINILM, "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"))
+        for name, sha256 in _MINILM_HASHES.items()
+    ),
+)
+
 # Fills no slot: only role models trained on a user's own videos look at pictures.
 RESNET = Model(
     "ResNet-18",

@@ -1,6 +1,7 @@
 """Decides which model fills each slot, before the first video starts."""
 
 import logging
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Literal
 
@@ -37,12 +38,14 @@ def expected_choices(
 
 
 def select_models(
-    store: ModelStore, model_set: ModelSet = "auto", whisper_name: str | None = None
+    store: ModelStore, model_set: ModelSet = "auto", whisper_name: str | None = None, unused: Container[str] = ()
 ) -> dict[Slot, Model]:
     """A model for each slot, with its files at hand. Under `auto`, the light one stands in for a missing default."""
     selection: dict[Slot, Model] = {}
     stand_ins = []
     for slot, choice in expected_choices(store, model_set, whisper_name).items():
+        if slot in unused:
+            continue
         default, *light = SLOTS[slot]
         fallbacks = [] if model_set != "auto" or (whisper_name and slot == "transcript") else [default, *light]
         candidates = [choice.model, *(model for model in fallbacks if model != choice.model)]
