@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from .captions import Caption
+from .captions import Caption, TextLine
 from .geometry import Box, Span
 from .pictures import Shot
 from .roles import FoundRole, Role
@@ -119,6 +119,8 @@ class Result:
     captions: tuple[Caption, ...] = ()
     mentions: tuple[Mention, ...] = ()
     words: tuple[Word, ...] = ()
+    text_lines: tuple[TextLine, ...] = ()
+    """All that stood still on screen, captions included."""
     language: str | None = None
     recording: Recording | None = None
     settings: dict[str, str | float | bool | None] = field(default_factory=dict)
