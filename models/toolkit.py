@@ -39,7 +39,8 @@ class Toolkit:
         for model in self.selection.values():
             for graph in GRAPHS.get(model, ()):
                 graph.path(self.store)
-        prepare_recogniser(self.store, self.selection["transcript"], self.device, language)
+        if "transcript" in self.selection:
+            prepare_recogniser(self.store, self.selection["transcript"], self.device, language)
 
     @cached_property
     def identities(self) -> dict[str, str]:

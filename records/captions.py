@@ -17,6 +17,16 @@ class TextLine:
 
 
 @dataclass(frozen=True, slots=True)
+class LineVerdict:
+    """Why a line of text was taken for a name caption, or was not."""
+
+    line: TextLine
+    probability: float
+    is_caption: bool
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
 class Caption:
     """An overlay that introduces a person."""
 

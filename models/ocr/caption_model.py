@@ -1,19 +1,17 @@
-"""The caption model: which words of a line are the name that it introduces, or else what kind of line it is.
-
-Each word is the mean of its character n-gram vectors, joined to its shape and its lexicon traits. A bidirectional
-GRU reads the line, and one softmax ranks every run of words, as the name, against the other kinds of line.
-"""
+"""The caption model: which words of a line are the name that it introduces, or else what kind of line it is."""
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-import torch
-from torch import Tensor, nn
+import numpy as np
 
 from .. import WEIGHTS
 from ..weights_file import WeightsFile
-from .caption_words import BUCKETS, FACTS, TRAITS, CaptionLexicon, describe, split_words
+from .caption_words import FACTS, TRAITS, CaptionLexicon, describe, split_words
+
+if TYPE_CHECKING:
+    from .caption_network import CaptionNetwork
 
 LEXICON_FILE = "caption_lexicon.safetensors"
 NETWORK_FILE = "caption_network.safetensors"
@@ -41,36 +39,14 @@ class LineSense:
     label: float
 
 
-class CaptionNetwork(nn.Module):
-    def __init__(self, spelling: int = 24, width: int = 96, state: int = 64) -> None:
-        super().__init__()
-        self.grams = nn.EmbeddingBag(BUCKETS, spelling, padding_idx=0)
-        self.word = nn.Linear(spelling + len(FACTS), width)
-        self.gru = nn.GRU(width, state, batch_first=True, bidirectional=True)
-        self.name = nn.Linear(2 * state, 3)
-        self.kind = nn.Linear(2 * state, len(KINDS))
-        with torch.no_grad():
-            self.grams.weight *= 0.1
-
-    def forward(self, rows: Tensor, facts: Tensor) -> Tensor:
-        """For each line, a score for each kind, and then for each pair of a first and a last word."""
-        lines, length, _ = rows.shape
-        spelling = self.grams(rows.flatten(0, 1)).view(lines, length, -1)
-        spelling = nn.functional.dropout1d(nn.functional.dropout(spelling, 0.2, self.training), 0.15, self.training)
-        states, _ = self.gru(torch.relu(self.word(torch.cat([spelling, facts], dim=2))))
-        opens, within, closes = self.name(states).unbind(2)
-        inside = within.cumsum(1)
-        runs = (opens + within - inside)[:, :, None] + (inside + closes)[:, None, :]
-        allowed = torch.ones(length, length, dtype=torch.bool).triu().tril(MAX_NAME_WORDS - 1)
-        return torch.cat([self.kind(states.amax(1)), runs.masked_fill(~allowed, -1e4).flatten(1)], dim=1)
-
-
 class CaptionModel:
-    def __init__(self, lexicon: CaptionLexicon, network: CaptionNetwork) -> None:
+    def __init__(self, lexicon: CaptionLexicon, network: "CaptionNetwork") -> None:
         self._lexicon, self._network = lexicon, network.eval()
 
     @classmethod
     def load(cls, folder: Path = WEIGHTS) -> Self:
+        from .caption_network import CaptionNetwork  # torch, which reading the pictures does without
+
         lexicon = CaptionLexicon(**WeightsFile.load(folder / LEXICON_FILE, {"traits": TRAITS}).arrays)
         network = CaptionNetwork()
         WeightsFile.load(folder / NETWORK_FILE, _HEADINGS).fill(network)
@@ -81,14 +57,12 @@ class CaptionModel:
         halves = {name: weights.half().numpy() for name, weights in self._network.state_dict().items()}
         WeightsFile(halves, _HEADINGS).save(folder / NETWORK_FILE)
 
-    @torch.inference_mode()
     def sense(self, text: str) -> LineSense:
         words = split_words(text)
         if not words:
             return LineSense((), range(0), name=0.0, title=0.0, place=0.0, sentence=0.0, label=1.0)
         rows, facts = describe(words[:MAX_WORDS], self._lexicon)
-        scores = self._network(torch.from_numpy(rows[None]).long(), torch.from_numpy(facts[None]))[0]
-        first, last = divmod(int(scores[len(KINDS) :].argmax()), len(rows))
-        shares = scores.double().softmax(0).tolist()
+        shares = self._network.shares(rows, facts)
+        first, last = divmod(int(np.argmax(shares[len(KINDS) :])), len(rows))
         kinds = dict(zip(KINDS, shares, strict=False))
         return LineSense(tuple(words), range(first, last + 1), sum(shares[len(KINDS) :]), **kinds)

@@ -52,6 +52,7 @@ class Media:
             self.picture = _picture_stream(self._container)
             self.sound = _sound_streams(self._container, audio_track)
             """One stream, or the two mono streams of a broadcast file's first pair."""
+            self.subtitles = list(self._container.streams.subtitles)
             self._check()
         except InputError:
             self._container.close()
@@ -80,7 +81,7 @@ class Media:
     def frames(self, wanted: Sequence[Stream]) -> Iterator[tuple[Stream, Any]]:
         """The decoded frames of some of the chosen streams. What cannot be read is noted in `damage` and skipped."""
         indices = {stream.index for stream in wanted}
-        for packet in self._packets():
+        for packet in self.packets():
             if packet.stream.index in indices:
                 yield from self._decode(packet.stream, packet)
         for stream in wanted:
@@ -93,11 +94,11 @@ class Media:
             self.damage.add(f"some {'pictures' if stream.type == 'video' else 'sound'} could not be decoded")
             return []
 
-    def _packets(self) -> Iterator[av.Packet]:
+    def packets(self, also: Sequence[Stream] = ()) -> Iterator[av.Packet]:
         """Always reads the packets of both picture and sound, so that whoever decodes one gets the same clock."""
         clock = Clock((self._container.start_time or 0) / av.time_base, self._clock_may_jump)
         try:
-            for packet in self._container.demux([*filter(None, [self.picture]), *self.sound]):
+            for packet in self._container.demux([*filter(None, [self.picture]), *self.sound, *also]):
                 if packet.size:
                     clock.place(packet)
                     if clock.reached_s > MAX_DURATION_S:

@@ -11,7 +11,7 @@ from scipy.special import expit
 from ...models.ocr.caption_model import CaptionModel, LineSense
 from ...models.ocr.script_model import CHINESE, ScriptModel, is_caseless
 from ...records import Caption, FaceTrack, Shot, Span, name_key
-from ...records.captions import TextLine
+from ...records.captions import LineVerdict, TextLine
 from ...records.geometry import SpanIndex
 from .evidence import MAX_WORDS_ODDS, Setting, reasons
 from .layout import Line, column, shown_with
@@ -40,6 +40,17 @@ def find_captions(
     model: CaptionModel,
 ) -> tuple[Caption, ...]:
     """The captions that introduce a person, in time order."""
+    return judge_lines(lines, shots, tracks, duration_s, model)[0]
+
+
+def judge_lines(
+    lines: Sequence[TextLine],
+    shots: Sequence[Shot],
+    tracks: Sequence[FaceTrack],
+    duration_s: float,
+    model: CaptionModel,
+) -> tuple[tuple[Caption, ...], tuple[LineVerdict, ...]]:
+    """The captions, and a verdict on each line and on each name that was joined from two."""
     sense = cache(lambda text: (_script_model() if is_caseless(text) else model).sense(text))
     read = [Line(line, sense(line.text)) for line in lines if name_key(line.text)]
     subtitles = find_subtitles(read)
@@ -47,15 +58,24 @@ def find_captions(
     odds = {setting.line: caption_odds(setting) for setting in settings}
     cuts = [shot.span.start for shot in shots[1:]]
     captions = [label for cues in subtitles for label in speaker_labels(cues, sense)]
+    verdicts = {line: LineVerdict(line, 0.0, False, "its words are no name") for line in lines}
+    for reason, passed_over in (
+        ("too brief", [line for line in lines if _is_brief(line, duration_s)]),
+        ("subtitle", [line.seen for cues in subtitles for cue in cues for line in cue]),
+    ):
+        verdicts |= {line: LineVerdict(line, 0.0, False, reason) for line in passed_over}
     for setting in settings:
-        line, parts = setting.line, setting.parts
-        confidence = float(expit(odds[line])) * _share_among_rivals(setting, odds) * line.seen.confidence
+        line, parts, share = setting.line, setting.parts, _share_among_rivals(setting, odds)
+        confidence = float(expit(odds[line])) * share * line.seen.confidence
+        why = [f"{name} {weight:+.1f}" for name, weight in _weights(setting).items()]
+        reason = ", ".join(why + ["rival in its overlay"] * (share < 1))
+        verdicts[line.seen] = LineVerdict(line.seen, round(confidence, 3), confidence >= MIN_CONFIDENCE, reason)
         if confidence >= MIN_CONFIDENCE:
             span = Span(_snapped(line.span.start, cuts), min(_snapped(line.span.end, cuts), duration_s))
             captions.append(
                 Caption(span, parts.name, parts.written, setting.title.text, line.box, round(confidence, 3))
             )
-    return _without_breaks(captions)
+    return _without_breaks(captions), tuple(sorted(verdicts.values(), key=lambda verdict: verdict.line.span))
 
 
 def name_settings(
@@ -67,9 +87,8 @@ def name_settings(
     sense: Callable[[str], LineSense],
 ) -> list[Setting]:
     """Every line that may be a name, with its surroundings."""
-    shortest_s = min(_MIN_DURATION_S, duration_s / 2)
     talk = {line for cues in subtitles for cue in cues for line in cue}
-    lasting = [line for line in lines if line.span.duration >= shortest_s]
+    lasting = [line for line in lines if not _is_brief(line.seen, duration_s)]
     known = [*rejoin_names([line for line in lasting if line not in talk], sense), *filter(talk.__contains__, lasting)]
     line_index, track_index, shot_index = (SpanIndex([x.span for x in xs]) for xs in (known, tracks, shots))
     settings = []
@@ -87,7 +106,15 @@ def name_settings(
 
 
 def caption_odds(setting: Setting) -> float:
-    return min(_log_odds(setting.line.sense.name), MAX_WORDS_ODDS) + sum(reasons(setting).values())
+    return sum(_weights(setting).values())
+
+
+def _weights(setting: Setting) -> dict[str, float]:
+    return {"words": min(_log_odds(setting.line.sense.name), MAX_WORDS_ODDS), **reasons(setting)}
+
+
+def _is_brief(line: TextLine, duration_s: float) -> bool:
+    return line.span.duration < min(_MIN_DURATION_S, duration_s / 2)
 
 
 _script_model = cache(ScriptModel.load)

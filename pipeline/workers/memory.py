@@ -28,7 +28,8 @@ class Footprint(NamedTuple):
 
 
 def worker_footprint(toolkit: Toolkit) -> Footprint:
-    weights = sum(_weight_count(toolkit.store.path(file)) for file in toolkit.selection["transcript"].files)
+    files = toolkit.selection["transcript"].files if "transcript" in toolkit.selection else ()
+    weights = sum(_weight_count(toolkit.store.path(file)) for file in files)
     if toolkit.device.is_gpu:
         return Footprint(_GPU_HOST_BYTES, _GPU_BASE_BYTES + _GPU_BYTES_PER_WEIGHT * weights)
     in_floats = toolkit.device.through_torch or platform.machine().lower() not in ("x86_64", "amd64")

@@ -8,7 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...models.ocr.caption_model import KINDS, CaptionNetwork
+from ...models.ocr.caption_model import KINDS
+from ...models.ocr.caption_network import CaptionNetwork
 from ...models.ocr.caption_words import FACTS, TRAITS, CaptionLexicon, describe
 from .lines import LineSample
 

@@ -1,7 +1,7 @@
 import pytest
 
 from castlist.models.ocr.caption_model import CaptionModel
-from castlist.pipeline.ocr import find_captions
+from castlist.pipeline.ocr import find_captions, judge_lines
 from castlist.records import Box, FaceTrack, Shot, Span
 from castlist.records.captions import TextLine
 
@@ -145,3 +145,13 @@ def test_a_name_on_the_wall_behind_a_speaker_is_no_caption():
     assert names(beside, cuts=(10, 14)) == []
     assert names(beside, cuts=(8, 16)) == names(stack("Morgan Stanley"), cuts=(10, 14)) == ["Morgan Stanley"]
     assert names(stack("Ann Lee", "Harbour pilot", top=0.3), cuts=(10, 14)) == ["Ann Lee"]
+
+
+def test_every_line_gets_a_verdict():
+    lines = [*stack("Maria Keller", "Economist"), *stack("Peter Novak", start=20, end=20.3)]
+    name, title, brief = judge_lines(lines, (), (FACE,), 100, MODEL)[1]
+    assert (name.line, name.is_caption, name.reason) == (lines[0], True, "words +4.5, title +2.0")
+    assert [(v.is_caption, v.reason) for v in (title, brief)] == [
+        (False, "its words are no name"),
+        (False, "too brief"),
+    ]
