@@ -140,6 +140,8 @@ def erased(own: Result, erasure: Erasure) -> Result:
         candidates=tuple(each for each in result.candidates if not erasure.covers(each.name)),
         captions=tuple(each for each in result.captions if not erasure.covers(each.name)),
         mentions=tuple(each for each in result.mentions if not erasure.covers(each.name)),
+        # Where they are shown, the screen can hold their title, and misread forms of their name.
+        text_lines=tuple(line for line in result.text_lines if not any(map(line.span.overlap, erasure.hidden))),
     )
     return reworded(result, remover(erasure.names, names_in(result)))
 
@@ -182,7 +184,7 @@ def _less_initials(name: HashedName) -> HashedName:
 
 def _texts(result: Result) -> Iterator[str]:
     yield " ".join(word.text for word in result.words)
-    yield from (turn.text for turn in result.turns)
+    yield from (part.text for part in (*result.turns, *result.text_lines))
     yield from (f"{caption.text} {caption.title}" for caption in result.captions)
     yield from (f"{mention.before} {mention.heard or mention.name} {mention.after}" for mention in result.mentions)
     yield from (evidence.text for person in result.people for evidence in person.evidence)

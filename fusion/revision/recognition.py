@@ -74,27 +74,42 @@ def find(profiles: Sequence[Profile], seeds: Sequence[Profile], own_video: bool 
     for position, near, by_side in neighbours(profiles, seeds):
         profile = profiles[position]
         others = [seeds[seed] for seed in near.tolist()]
-        rarities = np.stack([_rarities(side, profile, others, odds) for side, odds in zip(SIDES, by_side, strict=True)])
-        best_side = np.nanmax(rarities, axis=0)
-        alone = best_side + np.minimum(np.nanmin(by_side, axis=0), 0)
-        total = np.fmax(alone, rarities.sum(axis=0) + BOTH_SIDES)
-        scores = np.where(np.nanmin(by_side, axis=0) < CLEARLY_DIFFERENT, -np.inf, total.round(2))
+        scores, at_most = match_scores(profile, others, by_side)
         scores[[not other.is_seed or (other.video == profile.video and not own_video) for other in others]] = -np.inf
         if not profile.name and scores.max() == -np.inf:
             continue
         best = min(np.flatnonzero(scores == scores.max()), key=lambda i: (others[i].video, others[i].person))
         name = profile.name or others[best].name
         is_other = [not is_same_name(other.name, name) for other in others]
-        rival = round(float(np.maximum(total, best_side)[is_other].max(initial=Finding().rival)), 2)
-        sides: tuple[FaceOrVoice, ...] = tuple(
-            side for side, odds in zip(SIDES, by_side[:, best], strict=True) if odds >= NEAR
-        )
+        rival = round(float(at_most[is_other].max(initial=Finding().rival)), 2)
         findings[position] = (
             Finding(rival=rival)
             if profile.name
-            else Finding(int(near[best]), round(float(scores[best]), 2), sides, rival)
+            else Finding(int(near[best]), round(float(scores[best]), 2), _agreeing(by_side[:, best]), rival)
         )
     return findings
+
+
+def likenesses(few: Sequence[Profile], many: Sequence[Profile], least: float) -> Iterator[tuple[int, list[Finding]]]:
+    """For each of `few`, by position, all of `many` that score `least` or more, the best first. Names play no part."""
+    for position, near, by_side in neighbours(few, many):
+        scores, _ = match_scores(few[position], [many[other] for other in near.tolist()], by_side)
+        best = sorted(np.flatnonzero(scores >= least), key=lambda i: -scores[i])
+        yield position, [Finding(int(near[i]), float(scores[i]), _agreeing(by_side[:, i])) for i in best]
+
+
+def match_scores(profile: Profile, others: Sequence[Profile], by_side: Floats) -> tuple[Floats, Floats]:
+    """The score of each of the others, and what it is as a rival, where one side does not count against the other."""
+    rarities = np.stack([_rarities(side, profile, others, odds) for side, odds in zip(SIDES, by_side, strict=True)])
+    best_side = np.nanmax(rarities, axis=0)
+    alone = best_side + np.minimum(np.nanmin(by_side, axis=0), 0)
+    total = np.fmax(alone, rarities.sum(axis=0) + BOTH_SIDES)
+    scores = np.where(np.nanmin(by_side, axis=0) < CLEARLY_DIFFERENT, -np.inf, total.round(2))
+    return scores, np.maximum(total, best_side)
+
+
+def _agreeing(by_side: Floats) -> tuple[FaceOrVoice, ...]:
+    return tuple(side for side, odds in zip(SIDES, by_side, strict=True) if odds >= NEAR)
 
 
 def _rarities(side: FaceOrVoice, profile: Profile, others: Sequence[Profile], odds: Floats) -> Floats:

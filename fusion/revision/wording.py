@@ -79,6 +79,7 @@ def reworded(result: Result, editor: Editor) -> Result:
             replace(m, before=edit(m.before), after=edit(m.after), heard=edit(m.heard)) for m in result.mentions
         ),
         words=tuple(_edited_words(result.words, editor)),
+        text_lines=tuple(replace(line, text=edit(line.text)) for line in result.text_lines),
     )
 
 
