@@ -6,7 +6,7 @@ from random import Random
 
 from ..models.mentions.tokens import SENTENCE_ENDS, tokens_of
 
-_STAGE_DIRECTION = re.compile(r"\([A-Z][A-Z\W]+\)|\[[^\]]*\]")
+STAGE_DIRECTION = re.compile(r"\([A-Z][A-Z\W]+\)|\[[^\]]*\]")
 _RESPELLINGS = (
     "c:k k:c ph:f f:ph y:i i:y ie:y ee:i ll:l l:ll nn:n n:nn tt:t t:d d:t s:z z:s er:a a:e e:a o:a a:o u:o "
     "ou:u au:o m:n n:m b:v v:b h: e: sen:son ez:es"
@@ -26,7 +26,7 @@ _PLAIN_STRETCH = 0.03
 
 def spoken_tokens(text: str) -> list[str]:
     """The tokens of a transcript's turn, less what nobody said, such as (LAUGHTER)."""
-    return tokens_of(_STAGE_DIRECTION.sub(" ", text))
+    return tokens_of(STAGE_DIRECTION.sub(" ", text))
 
 
 def degrade_tokens(tokens: Sequence[str], random: Random, strength: float = 1.0) -> list[str]:

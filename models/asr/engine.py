@@ -170,7 +170,7 @@ def _best_path(steps: list[_Step], request: Request, sizes: Tensor, no_speech: f
     attention = attention / attention.sum(-1, keepdim=True).clamp_min(1e-9)
     edges, shares = _token_starts(attention), attention.mean(1).cpu().numpy()
     near = [
-        row[max(0, a - _FOCUS_STEPS) : b + _FOCUS_STEPS].sum()
+        float(row[max(0, a - _FOCUS_STEPS) : b + _FOCUS_STEPS].sum())
         for row, a, b in zip(shares, edges, edges[1:], strict=False)
     ]
     written = path[:-1]  # the last token ends the text
@@ -179,7 +179,7 @@ def _best_path(steps: list[_Step], request: Request, sizes: Tensor, no_speech: f
         [step.probabilities[beam] for step, beam in written],
         edges,
         no_speech,
-        float(np.mean(near or [0])),
+        near,
     )
 
 

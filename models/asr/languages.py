@@ -1,7 +1,7 @@
 """Chooses the languages to try for each window. Whisper translates whatever is not in the language that it is told.
 
-Its guess at the language is fooled by an accent or by a short passage, so a doubtful window is written down in two
-languages, and the text that fits the sound better is kept.
+Its guess at the language is fooled by an accent or by a short passage. So a window is written down in the programme's
+language first, and in another only if that text fits the sound badly. The text that fits better is kept.
 """
 
 from collections import defaultdict
@@ -12,7 +12,7 @@ MIN_OTHER_PROBABILITY = 0.4  # for sound to be tried in another language than th
 MIN_OTHER_S = 1.0
 MIN_RIVAL_PROBABILITY = 0.01
 # In `Decoded.fit`, speech in its own language gets about -0.6, a translation -1.2, and English as Welsh less than -2.
-POOR_FIT = -1.0
+DOUBTFUL_FIT, POOR_FIT = -0.8, -1.0
 USUAL_LEAD = 0.15
 MIN_OTHER_FIT = -1.6  # noise fits no language, and stays in the programme's
 
@@ -24,15 +24,15 @@ Guess = Mapping[str, float]
 class LanguageChoice:
     language: str
     rival: str | None = None
-    is_rival_usual: bool = False
+    is_rival_likely: bool = False
 
     def is_open(self, fit: float) -> bool:
         """Whether the rival must be tried too."""
-        return self.rival is not None and (self.is_rival_usual or fit < POOR_FIT)
+        return self.rival is not None and fit < (DOUBTFUL_FIT if self.is_rival_likely else POOR_FIT)
 
-    def rival_wins(self, fit: float, rival_fit: float) -> bool:
-        usual, other = (rival_fit, fit) if self.is_rival_usual else (fit, rival_fit)
-        return self.is_rival_usual != (other > max(usual + USUAL_LEAD, MIN_OTHER_FIT))
+
+def rival_wins(fit: float, rival_fit: float) -> bool:
+    return rival_fit > max(fit + USUAL_LEAD, MIN_OTHER_FIT)
 
 
 class Languages:
@@ -51,6 +51,6 @@ class Languages:
         usual = self._given or commonest
         own = max(guess, key=guess.__getitem__)
         if own not in (commonest, usual) and guess[own] >= MIN_OTHER_PROBABILITY and duration_s >= MIN_OTHER_S:
-            return LanguageChoice(own, usual, is_rival_usual=True)
+            return LanguageChoice(usual, own, is_rival_likely=True)
         rival = max(guess.keys() - {usual}, key=guess.__getitem__)
         return LanguageChoice(usual, rival if guess[rival] >= MIN_RIVAL_PROBABILITY and not self._given else None)

@@ -77,12 +77,15 @@ class WhisperNetwork:
             weight, bias = weights[f"{name}.weight"], weights[f"{name}.bias"]
             return lambda x: functional.layer_norm(x, weight.shape, weight, bias)
 
+        def dense(*names: str) -> Layer:
+            return weights.dense(*names, few_rows=names[0].startswith("model.decoder"))
+
         def attention(name: str, parts: str) -> _Attention:
-            entry = weights.dense(*(f"{name}.{part}_proj" for part in parts))
-            return _Attention(norm(f"{name}_layer_norm"), entry, weights.dense(f"{name}.out_proj"))
+            entry = dense(*(f"{name}.{part}_proj" for part in parts))
+            return _Attention(norm(f"{name}_layer_norm"), entry, dense(f"{name}.out_proj"))
 
         def block(name: str) -> _Block:
-            feeding = norm(f"{name}.final_layer_norm"), weights.dense(f"{name}.fc1"), weights.dense(f"{name}.fc2")
+            feeding = norm(f"{name}.final_layer_norm"), dense(f"{name}.fc1"), dense(f"{name}.fc2")
             return _Block(attention(f"{name}.self_attn", "qkv"), *feeding)
 
         encoder, decoder = (

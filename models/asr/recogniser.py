@@ -6,13 +6,13 @@ import math
 import platform
 import unicodedata
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain, islice, pairwise
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import safetensors
@@ -23,7 +23,7 @@ from ..store.conversion import conversion
 from ..store.model_store import ModelStore
 from ..store.registry import Model
 from ..voice.spectra import SAMPLE_RATE
-from .languages import LanguageChoice, Languages
+from .languages import DOUBTFUL_FIT, LanguageChoice, Languages, rival_wins
 from .requests import MAX_TOKENS, STEP_S, Decoded, Request, loop_start
 from .spectrogram import log_mel
 from .vocabulary import Vocabulary
@@ -64,11 +64,12 @@ class Heard:
     """Timed from the start of the window."""
     language: str
     strays: dict[int, str]
-    """By position, the passages that may be in another language, and so not written down as they were said."""
+    """By position, the passages that sound like another language, and whose text fits them badly."""
 
 
 Passages = Sequence[Floats]
 """The sound of a window, cut where a turn ends."""
+_Item = TypeVar("_Item")
 
 
 class Recogniser:
@@ -78,18 +79,32 @@ class Recogniser:
         self._vocabulary = Vocabulary(folder / "tokenizer.json")
         self._bands: int = json.loads((folder / "config.json").read_bytes())["num_mel_bins"]
 
-    def transcribe(self, windows: Iterable[Passages], language: str | LanguageChoice | None = None) -> Iterator[Heard]:
-        """Hear windows of one programme, each of up to `WINDOW_S`.
+    def transcribe(self, windows: Iterable[Passages], language: str | None = None) -> Iterator[Heard]:
+        """Hear windows of one programme, each of up to `WINDOW_S`. `language` is that of most of it, if known."""
+        languages = Languages(language)
+        return self._in_batches(windows, lambda batch: self._detect_and_hear(batch, languages))
 
-        `language` is that of most of it, if known, or else a choice to make in every window.
-        Running out of memory halves the batch, for good.
-        """
-        remaining, batch = iter(windows), []
-        languages = language if isinstance(language, LanguageChoice) else Languages(language)
+    def transcribe_as(self, windows: Iterable[tuple[Passages, LanguageChoice]]) -> Iterator[Heard]:
+        """Likewise, where the languages to try for each window are known."""
+
+        def hear(batch: list[tuple[Passages, LanguageChoice]]) -> list[Heard]:
+            sounds = [_sound_of(passages) for passages, _ in batch]
+            encoded = self._encode(sounds)
+            texts, spoken = self._best_texts(encoded, self._engine.start(encoded), sounds, [c for _, c in batch])
+            return [
+                Heard(words, code, {})
+                for words, code in zip(self._finished(texts, sounds, spoken), spoken, strict=True)
+            ]
+
+        return self._in_batches(windows, hear)
+
+    def _in_batches(self, items: Iterable[_Item], hear: Callable[[list[_Item]], list[Heard]]) -> Iterator[Heard]:
+        """Running out of memory halves the batch, for good."""
+        remaining, batch = iter(items), []
         while batch := [*batch, *islice(remaining, max(0, self._batch_size - len(batch)))]:
             part = batch[: self._batch_size]
             try:
-                heard = self._hear(part, languages)
+                heard = hear(part)
             except self._engine.out_of_memory:
                 if len(part) == 1:
                     raise ModelError(
@@ -100,38 +115,43 @@ class Recogniser:
                 yield from heard
                 batch = batch[len(part) :]
 
-    def _hear(self, batch: list[Passages], languages: Languages | LanguageChoice) -> list[Heard]:
-        sounds = [np.concatenate(passages)[: round(WINDOW_S * SAMPLE_RATE)] for passages in batch]
-        encoded = self._encode(sounds)
-        started = self._engine.start(encoded)
-        choices, by_passage = self._detect(started, batch, languages)
+    def _detect_and_hear(self, batch: list[Passages], languages: Languages) -> list[Heard]:
+        sounds = list(map(_sound_of, batch))
+        started = self._engine.start(encoded := self._encode(sounds))
+        lengths_s = [[len(passage) / SAMPLE_RATE for passage in passages] for passages in batch]
+        ends = [[round((LEAD_S + end_s) / STEP_S) for end_s in accumulate(own)] for own in lengths_s]
+        guesses = self._engine.passage_languages(started, ends)
+        for guess, length_s in zip(chain(*guesses), chain(*lengths_s), strict=True):
+            languages.count(guess, length_s)
+        choices = list(map(languages.choice, self._engine.languages(started), map(sum, lengths_s)))
+        texts, spoken = self._best_texts(encoded, started, sounds, choices)
+
+        def strays(i: int) -> dict[int, str]:
+            own = (
+                c.rival if c.rival and c.is_rival_likely else c.language
+                for c in map(languages.choice, guesses[i], lengths_s[i])
+            )
+            return {
+                position: code
+                for position, (code, steps) in enumerate(zip(own, pairwise([0, *ends[i]]), strict=True))
+                if code != spoken[i] and len(ends[i]) > 1 and texts[i].between(*steps).fit < DOUBTFUL_FIT
+            }
+
+        return [Heard(words, spoken[i], strays(i)) for i, words in enumerate(self._finished(texts, sounds, spoken))]
+
+    def _best_texts(
+        self, encoded: list["Encoded"], started: "Started", sounds: list[Floats], choices: list[LanguageChoice]
+    ) -> tuple[list[Decoded], list[str]]:
+        """Each window's text, and its language."""
         spoken = [choice.language for choice in choices]
         texts = self._decode(started, sounds, spoken)
         if rivals := {i: c.rival for i, c in enumerate(choices) if c.rival and c.is_open(texts[i].fit)}:
             started = self._engine.start([encoded[i] for i in rivals])
             others = self._decode(started, [sounds[i] for i in rivals], list(rivals.values()))
             for (i, rival), other in zip(rivals.items(), others, strict=True):
-                if choices[i].rival_wins(texts[i].fit, other.fit):
+                if rival_wins(texts[i].fit, other.fit):
                     texts[i], spoken[i] = other, rival
-        return [
-            Heard(words, code, {i: own for i, own in enumerate(passages) if own != code and len(passages) > 1})
-            for words, code, passages in zip(self._finished(texts, sounds, spoken), spoken, by_passage, strict=True)
-        ]
-
-    def _detect(
-        self, started: "Started", batch: list[Passages], languages: Languages | LanguageChoice
-    ) -> tuple[list[LanguageChoice], list[list[str]]]:
-        """The languages to try for each window, and the likeliest for each of its passages."""
-        if isinstance(languages, LanguageChoice):
-            return [languages] * len(batch), [[]] * len(batch)
-        lengths_s = [[len(passage) / SAMPLE_RATE for passage in passages] for passages in batch]
-        ends = [[round((LEAD_S + end_s) / STEP_S) for end_s in accumulate(own)] for own in lengths_s]
-        guesses = self._engine.passage_languages(started, ends)
-        for guess, length_s in zip(chain(*guesses), chain(*lengths_s), strict=True):
-            languages.count(guess, length_s)
-        return list(map(languages.choice, self._engine.languages(started), map(sum, lengths_s))), [
-            [choice.language for choice in map(languages.choice, *own)] for own in zip(guesses, lengths_s, strict=True)
-        ]
+        return texts, spoken
 
     def _finished(self, texts: list[Decoded], sounds: list[Floats], languages: list[str]) -> list[list[Word]]:
         """Each window's words. Where the text ran out of tokens, the rest of the sound is heard as another window."""
@@ -161,6 +181,10 @@ class Recogniser:
         length_s = min(FULL_WINDOW_S, max(self._shortest_s, math.ceil(len(samples) / SAMPLE_RATE) + MIN_PADDING_S))
         padded = np.pad(samples, (0, round(length_s * SAMPLE_RATE) - len(samples)))
         return log_mel(padded, self._bands)
+
+
+def _sound_of(passages: Passages) -> Floats:
+    return np.concatenate(passages)[: round(WINDOW_S * SAMPLE_RATE)]
 
 
 def _is_invented(decoded: Decoded) -> bool:

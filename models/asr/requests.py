@@ -2,8 +2,9 @@
 
 import math
 import re
+from bisect import bisect
 from dataclasses import dataclass
-from statistics import geometric_mean
+from statistics import fmean, geometric_mean
 
 STEP_S = 0.02
 """The time between two of the encoder's outputs."""
@@ -32,8 +33,14 @@ class Decoded:
     edges: list[int]
     """The encoder step at which each token starts, and then the one at which the last ends."""
     no_speech: float
-    focus: float
-    """The share of the tokens' attention that lies at their own times. Text that was not said has little."""
+    focuses: list[float]
+    """The share of each token's attention that lies at its own time. Text that was not said has little."""
+
+    def between(self, first: int, last: int) -> "Decoded":
+        """The tokens that end between these steps."""
+        start, end = (bisect(self.edges[1:], step) for step in (first, last))
+        own, edges = slice(start, end), self.edges[start : end + 1]
+        return Decoded(self.tokens[own], self.probabilities[own], edges, self.no_speech, self.focuses[own])
 
     @property
     def probability(self) -> float:
@@ -43,7 +50,7 @@ class Decoded:
     @property
     def fit(self) -> float:
         """How well the text fits the sound: 0 at best."""
-        return math.log(self.probability * max(self.focus, 1e-9))
+        return math.log(self.probability * max(fmean(self.focuses or [0]), 1e-9))
 
 
 def loop_start(tokens: list[int]) -> int | None:

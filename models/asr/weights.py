@@ -8,6 +8,8 @@ from safetensors import safe_open
 from torch import Tensor
 from torch.nn import functional
 
+from ..runtime.device import cpu_features
+
 Layer = Callable[[Tensor], Tensor]
 
 LEVELS = 127
@@ -33,10 +35,10 @@ class Weights:
         return self._read(name).to(self._device, self._dtype, copy=True)
 
     def output_layer(self) -> Layer:
-        return self.dense(OUTPUT if f"{OUTPUT}.weight" in self._names else EMBEDDING)
+        return self.dense(OUTPUT if f"{OUTPUT}.weight" in self._names else EMBEDDING, few_rows=True)
 
-    def dense(self, *names: str) -> Layer:
-        """One layer whose output is that of the named ones, side by side."""
+    def dense(self, *names: str, few_rows: bool = False) -> Layer:
+        """One layer whose output is that of the named ones, side by side. `few_rows`: it gets one for each beam."""
         parts = [self._read(f"{name}.weight") for name in names]
         bias = torch.cat(
             [
@@ -45,7 +47,8 @@ class Weights:
             ]
         ).to(self._device, self._dtype)
         if parts[0].dtype == torch.int8:
-            return _integer_layer(torch.cat(parts), torch.cat([self._read(f"{name}.scale") for name in names]), bias)
+            make = _runtime_layer if few_rows and "vnni" not in cpu_features() else _integer_layer
+            return make(torch.cat(parts), torch.cat([self._read(f"{name}.scale") for name in names]), bias)
         weight = torch.cat(parts).to(self._device, self._dtype)
         return lambda x: functional.linear(x, weight, bias)
 
@@ -80,3 +83,30 @@ def _integer_layer(weight: Tensor, scales: Tensor, bias: Tensor) -> Layer:
         return torch.addcmul(bias, product, row_scales, out=product)
 
     return layer
+
+
+def _runtime_layer(weight: Tensor, scales: Tensor, bias: Tensor) -> Layer:
+    """The same through ONNX Runtime. Without VNNI, oneDNN packs the weights at each call: three times as slow."""
+    import onnx.parser
+    import onnxruntime
+    from onnx.numpy_helper import from_array
+
+    model = onnx.parser.parse_model(f"""
+        <ir_version: 8, opset_import: ["": 17, "com.microsoft": 1]>
+        layer (float[n, beams, {weight.shape[1]}] x) => (float[n, beams, {len(weight)}] y)
+        <float least = {{1e-6}}, float step = {{{1 / (LEVELS - 1)}}}, uint8 zero = {{128}}> {{
+            sizes = Abs(x)
+            largest = ReduceMax<axes = [-1]>(sizes)
+            peak = Max(largest, least)
+            unit = Div(x, peak)
+            levels = QuantizeLinear(unit, step, zero)
+            product = com.microsoft.MatMulIntegerToFloat(levels, weight, step, scales, zero)
+            scaled = Mul(product, peak)
+            y = Add(scaled, bias)
+        }}""")
+    constants = {"weight": weight.T, "scales": scales, "bias": bias}
+    model.graph.initializer.extend(from_array(value.numpy(), name) for name, value in constants.items())
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.enable_cpu_mem_arena = 1, False  # there are some eighty such layers
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+    return lambda x: torch.from_numpy(session.run(["y"], {"x": x.numpy()})[0])

@@ -83,7 +83,7 @@ class AttributionModel(nn.Module):
         return model
 
     def save(self, folder: Path) -> None:
-        arrays = {name: weight.numpy() for name, weight in self._own().state_dict().items()}
+        arrays = WeightsFile.arrays_of(self._own())
         WeightsFile(arrays, _HEADINGS).save(folder / _FILE)
 
     def _own(self) -> nn.Module:

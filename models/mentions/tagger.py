@@ -116,9 +116,7 @@ class NameTagger(nn.Module):
         return tagger
 
     def save(self, folder: Path) -> None:
-        WeightsFile({name: weight.numpy() for name, weight in self.head.state_dict().items()}, _HEADINGS).save(
-            folder / _FILE
-        )
+        WeightsFile(WeightsFile.arrays_of(self.head), _HEADINGS).save(folder / _FILE)
 
     def states(self, passages: Sequence[Passage]) -> Tensor:
         """For each piece but the start."""

@@ -1,9 +1,8 @@
 """Transcribes the speech, and nothing else: Whisper invents words over music and silence."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 
 from ...models.asr import Heard, Recogniser
 from ...models.asr.languages import LanguageChoice
@@ -45,46 +44,37 @@ def transcribe(
     def voice_of(piece: Piece) -> str:
         return turns[piece.turn].voice
 
-    def apart(pieces: list[Piece]) -> list[Window]:
-        """A window holds one voice, so that a song or another language cannot spoil it again."""
-        return [window for _, own in groupby(pieces, voice_of) for window in pack(list(own))]
-
-    def hear(
-        windows: list[Window], language: str | LanguageChoice | None
-    ) -> Iterator[tuple[Window, Heard, dict[Piece, list[Word]]]]:
-        """A second hearing also reports, or a long one would pass for a hang."""
-        sounds = (window_sound(window, sound) for window in windows)
-        for number, (window, heard) in enumerate(zip(windows, recogniser.transcribe(sounds, language), strict=True)):
-            found: dict[Piece, list[Word]] = {piece: [] for piece in window}
-            for piece, word in (place(word, window) for word in heard.words):
-                found[piece].append(replace(word, turn_start_s=turns[piece.turn].span.start))
-            for passage in passages_of(window):
-                if all(word.probability < MIN_PROBABILITY for piece in passage for word in found[piece]):
-                    found |= {piece: [] for piece in passage}
-            yield window, heard, found
-            done(1.0 if isinstance(language, LanguageChoice) else (number + 1) / len(windows))
+    def placed(heard: Heard, window: Window) -> dict[Piece, list[Word]]:
+        found: dict[Piece, list[Word]] = {piece: [] for piece in window}
+        for piece, word in (place(word, window) for word in heard.words):
+            found[piece].append(replace(word, turn_start_s=turns[piece.turn].span.start))
+        for passage in passages_of(window):
+            if all(word.probability < MIN_PROBABILITY for piece in passage for word in found[piece]):
+                found |= {piece: [] for piece in passage}
+        return found
 
     # Voice by voice: at a change of voice Whisper often skips to the next, or gives up on the window.
     windows = pack(sorted(pieces, key=voice_of))
-    strays: dict[LanguageChoice, list[Piece]] = defaultdict(list)
-    for window, heard, found in hear(windows, language):
-        words |= found
+    doubtful: dict[tuple[str, LanguageChoice], list[Piece]] = defaultdict(list)
+    for number, heard in enumerate(recogniser.transcribe((window_sound(w, sound) for w in windows), language)):
+        words |= placed(heard, window := windows[number])
         languages |= dict.fromkeys(window, heard.language)
-        for position, code in heard.strays.items():
-            strays[LanguageChoice(code, heard.language, is_rival_usual=True)] += passages_of(window)[position]
-    for choice, own in strays.items():
-        for window, heard, found in hear(apart(own), choice):
-            if heard.language == choice.language:
-                words |= found
-                languages |= dict.fromkeys(window, heard.language)
-    passages = [passage for window in windows for passage in passages_of(window)]
-    skipped = [passage for passage in passages if _was_skipped(passage, words)] if len(passages) > 1 else []
-    for code in dict.fromkeys(languages[passage[0]] for passage in skipped):
-        alike = [piece for passage in reversed(skipped) if languages[passage[0]] == code for piece in passage]
-        for window, _, found in hear(apart(alike), LanguageChoice(code)):
-            for passage in passages_of(window):
-                if sum(len(found[piece]) - len(words[piece]) for piece in passage) > 0:
-                    words |= {piece: found[piece] for piece in passage}
+        for position, passage in enumerate(passages_of(window)):
+            if position in heard.strays or (_was_skipped(passage, words) and len(passage) < len(pieces)):
+                choice = LanguageChoice(heard.language, heard.strays.get(position), is_rival_likely=True)
+                doubtful[voice_of(passage[0]), choice][:0] = passage  # in another order, or it would fail alike
+        done((number + 1) / len(windows))
+
+    # A window now holds one voice, so that a song or another language cannot spoil it again.
+    again = [(window, choice) for (_, choice), own in doubtful.items() for window in pack(own)]
+    hearings = recogniser.transcribe_as((window_sound(window, sound), choice) for window, choice in again)
+    for (window, choice), heard in zip(again, hearings, strict=True):
+        found = placed(heard, window)
+        for passage in passages_of(window):
+            if heard.language != choice.language or sum(len(found[p]) - len(words[p]) for p in passage) > 0:
+                words |= {piece: found[piece] for piece in passage}
+                languages |= dict.fromkeys(passage, heard.language)
+        done(1.0)  # or a long second hearing would pass for a hang
     seconds: dict[str, float] = defaultdict(float)
     for piece in pieces:
         seconds[languages[piece]] += sum(word.span.duration for word in words[piece])

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from safetensors.torch import save_file
 
 from castlist.models.asr import prepare_recogniser, weights
-from castlist.models.asr.languages import LanguageChoice, Languages
+from castlist.models.asr.languages import LanguageChoice, Languages, rival_wins
 from castlist.models.asr.merging import merged
+from castlist.models.asr.requests import Decoded
 from castlist.models.asr.spectrogram import log_mel
 from castlist.models.asr.vocabulary import Vocabulary
 from castlist.models.asr.weights import EMBEDDING, Weights
@@ -34,9 +35,16 @@ def test_another_language_is_tried_against_the_programmes_own():
     languages.count({"en": 1.0}, 100)
     languages.count(french, 3)
     choice = languages.choice(french, 3)
-    assert (choice.language, choice.rival) == ("fr", "en")
-    assert choice.is_open(-0.1) and choice.rival_wins(-0.6, -0.7) and not choice.rival_wins(-0.6, -1.1)
-    assert languages.choice(french, 0.5).language == "en"
+    assert (choice.language, choice.rival) == ("en", "fr")
+    assert choice.is_open(-0.9) and not choice.is_open(-0.6)
+    assert rival_wins(-1.1, -0.6) and not rival_wins(-0.7, -0.6) and not rival_wins(-3, -2)
+    assert not languages.choice(french, 0.5).is_open(-0.9)
+
+
+def test_a_passage_has_its_own_fit():
+    text = Decoded([1, 2, 3], [1, 1, 0.25], [0, 10, 20, 90], 0, [1, 1, 0.5])
+    assert (text.between(0, 30).fit, text.between(30, 100).fit) == (0, pytest.approx(np.log(0.125)))
+    assert text.between(30, 60).fit < -10
 
 
 def test_a_poor_text_opens_the_question_of_the_programmes_own_language():
@@ -51,7 +59,7 @@ def test_a_given_language_stands_for_the_commonest_but_not_for_all():
     languages, hindi, english = Languages("ur"), {"hi": 0.9, "ur": 0.1}, {"en": 0.9, "hi": 0.1}
     languages.count(hindi, 100)
     assert languages.choice(hindi, 30) == LanguageChoice("ur")
-    assert languages.choice(english, 5) == LanguageChoice("en", "ur", is_rival_usual=True)
+    assert languages.choice(english, 5) == LanguageChoice("ur", "en", is_rival_likely=True)
 
 
 def test_only_like_neighbours_are_merged():
@@ -73,13 +81,17 @@ def test_merging_keeps_every_step_and_the_mean(sizes, share):
 
 
 @x86
-def test_an_integer_layer_agrees_with_floats_beside_a_huge_row_and_an_empty_one(tmp_path):
+@pytest.mark.parametrize("few_rows", [False, True])
+def test_an_integer_layer_agrees_with_floats_beside_a_huge_row_and_an_empty_one(tmp_path, monkeypatch, few_rows):
+    monkeypatch.setattr(weights, "cpu_features", lambda: "avx2")
     tensors = {"q_proj.weight": noise(64, 128), "q_proj.bias": noise(64), "k_proj.weight": noise(64, 128, seed=1)}
     save_file(tensors | {f"{EMBEDDING}.weight": noise(9, 128)}, tmp_path / "model.safetensors")
     convert([tmp_path / "config.json"], tmp_path / "int8")
     rows = noise(3, 128, seed=2) * torch.tensor([[1], [1000], [0]])
     exact, rough = (
-        Weights(tmp_path / name, torch.device("cpu"), torch.float32).dense("q_proj", "k_proj")(rows)
+        Weights(tmp_path / name, torch.device("cpu"), torch.float32).dense("q_proj", "k_proj", few_rows=few_rows)(
+            rows[None]
+        )[0]
         for name in ("model.safetensors", "int8")
     )
     assert ((rough - exact).norm(dim=1) < 0.2 * exact.norm(dim=1)).all()

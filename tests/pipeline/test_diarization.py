@@ -203,6 +203,9 @@ class Clockwork:
             ]
             yield Heard([Word(Span(i / RATE - 0.02, i / RATE + 0.02), f"{times[i]:.2f}") for i in marks], "fr", {})
 
+    def transcribe_as(self, windows):
+        return Clockwork().transcribe((passages for passages, _ in windows), None)
+
 
 @pytest.mark.parametrize("skips", [None, Span(20, 26)])
 def test_words_come_back_in_order_at_their_times_even_if_skipped_at_first(skips):
@@ -224,7 +227,7 @@ def test_where_turns_overlap_each_word_is_heard_once_and_keeps_its_turn():
 
 
 def test_a_doubtful_word_that_is_all_of_a_turn_was_not_said():
-    class Slate:
+    class Slate(Clockwork):
         def transcribe(self, windows, language):
             yield Heard(
                 [Word(Span(0.5, 1), "so", 0.1), Word(Span(1, 2), "long"), Word(Span(3, 3.5), "you", 0.08)], "en", {}
