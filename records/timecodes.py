@@ -2,6 +2,9 @@
 
 import math
 import re
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
 
 ROUNDING_S = 0.025
 """How far before its true start an exported start can lie: a timecode is rounded by up to half a frame."""
@@ -14,6 +17,12 @@ def clock(seconds: float) -> str:
     return f"{minutes}:{rest:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
 
 
+def precise_clock(seconds: float) -> str:
+    """`00:01:05.250`."""
+    whole, milliseconds = divmod(max(0, round(1000 * seconds)), 1000)
+    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}.{milliseconds:03}"
+
+
 def clock_within(start: float, end: float) -> str:
     """The first time of a stretch that is short to write, such as `1:39` or `1:38.7`. Rounding down would miss it."""
     scale = next((scale for scale in (1, 10, 100) if math.ceil(start * scale) / scale < end - ROUNDING_S), 100)
@@ -21,16 +30,57 @@ def clock_within(start: float, end: float) -> str:
     return clock(whole) + (f"{rest / scale:g}"[1:] if rest else "")
 
 
+@dataclass(frozen=True, slots=True)
+class Timebase:
+    """How a file's frames are numbered."""
+
+    rate: Fraction
+    drops_frames: bool = False
+
+    @classmethod
+    def of(cls, start: str, frame_rate: float) -> "Timebase":
+        """Of a file with this first timecode, which may be empty."""
+        found, nominal = _TIMECODE.fullmatch(start.strip()), max(1, round(frame_rate))
+        ntsc = Fraction(1000 * nominal, 1001)
+        rate = ntsc if abs(frame_rate - ntsc) < 0.005 else Fraction(frame_rate).limit_denominator(1000)
+        return cls(rate, bool(found) and found[4] != ":" and nominal % 30 == 0)
+
+    @property
+    def nominal(self) -> int:
+        """The frames in a second of timecode."""
+        return max(1, round(self.rate))
+
+    def frames(self, timecode: str) -> int:
+        """Since midnight; 0 for what is not a timecode."""
+        if not (found := _TIMECODE.fullmatch(timecode.strip())):
+            return 0
+        hour, minute, second, frame = (int(found[group]) for group in (1, 2, 3, 5))
+        minutes = 60 * hour + minute
+        return (60 * minutes + second) * self.nominal + frame - self._dropped * (minutes - minutes // 10)
+
+    def timecode(self, frames: int) -> str:
+        """The hours go on past 23."""
+        rate, dropped = self.nominal, self._dropped
+        tens, rest = divmod(frames, 600 * rate - 9 * dropped)
+        total, frame = divmod(frames + dropped * (9 * tens + max(rest - dropped, 0) // (60 * rate - dropped)), rate)
+        return f"{total // 3600:02}:{total // 60 % 60:02}:{total % 60:02}{';' if dropped else ':'}{frame:02}"
+
+    @property
+    def day(self) -> int:
+        """In frames."""
+        return 144 * (600 * self.nominal - 9 * self._dropped)
+
+    @property
+    def _dropped(self) -> int:
+        """The frame numbers that are left out in each minute but every tenth."""
+        return self.nominal // 15 * self.drops_frames
+
+
 def timecode_at(start: str, frame_rate: float, seconds: float) -> str:
     """The SMPTE timecode so long after `start`, dropping frame numbers if that does. Empty if either is unknown."""
-    if not (found := _TIMECODE.fullmatch(start.strip())) or (rate := round(frame_rate)) < 1:
+    if not (base := _timebase(start, frame_rate)):
         return ""
-    dropped = _dropped(found, rate)
-    frames = _frames(found, rate, dropped) + round(seconds * frame_rate)
-    tens, rest = divmod(frames, 600 * rate - 9 * dropped)
-    frames += dropped * (9 * tens + max(rest - dropped, 0) // (60 * rate - dropped))
-    total, frame = divmod(frames, rate)
-    return f"{total // 3600 % 24:02}:{total // 60 % 60:02}:{total % 60:02}{';' if dropped else ':'}{frame:02}"
+    return base.timecode((base.frames(start) + round(seconds * frame_rate)) % base.day)
 
 
 def is_timecode(text: str) -> bool:
@@ -40,20 +90,11 @@ def is_timecode(text: str) -> bool:
 
 def seconds_at(start: str, frame_rate: float, timecode: str) -> float | None:
     """The inverse of `timecode_at`, past midnight too. None if `start` or the rate is unknown."""
-    first, found = _TIMECODE.fullmatch(start.strip()), _TIMECODE.fullmatch(timecode)
-    if not first or not found or (rate := round(frame_rate)) < 1:
+    if not (base := _timebase(start, frame_rate)) or not _TIMECODE.fullmatch(timecode):
         return None
-    dropped = _dropped(first, rate)
-    day = 144 * (600 * rate - 9 * dropped)
-    return (_frames(found, rate, dropped) - _frames(first, rate, dropped)) % day / frame_rate
+    return (base.frames(timecode) - base.frames(start)) % base.day / frame_rate
 
 
-def _dropped(timecode: re.Match[str], rate: int) -> int:
-    """The frame numbers that are left out in each minute but every tenth."""
-    return rate // 15 if timecode[4] != ":" and rate % 30 == 0 else 0
-
-
-def _frames(timecode: re.Match[str], rate: int, dropped: int) -> int:
-    hour, minute, second, frame = (int(timecode[group]) for group in (1, 2, 3, 5))
-    minutes = 60 * hour + minute
-    return (60 * minutes + second) * rate + frame - dropped * (minutes - minutes // 10)
+@lru_cache
+def _timebase(start: str, frame_rate: float) -> Timebase | None:
+    return Timebase.of(start, frame_rate) if _TIMECODE.fullmatch(start.strip()) and round(frame_rate) >= 1 else None

@@ -18,7 +18,9 @@ class Format(StrEnum):
     rttm = "rttm"
     vtt = "vtt"
     srt = "srt"
+    txt = "txt"
     eaf = "eaf"
+    pbcore = "pbcore"
     catalogue = "catalogue"
 
 
@@ -35,18 +37,17 @@ def export(
     ] = None,
     video: Annotated[list[str] | None, typer.Option(help="Only this video. Can be repeated.")] = None,
     names: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A name list with an id column, for the catalogue.")
+        Path | None, typer.Option(metavar="FILE", help="A name list with an id column, for pbcore and the catalogue.")
     ] = None,
 ) -> None:
-    """Write results as REPERE, MediaEval, RTTM, WebVTT, SubRip or ELAN files, or as a catalogue table."""
-    from ...formats.exports.catalogue import catalogue_text
+    """Write results as subtitles, a transcript, PBCore or a catalogue, or in an annotation format."""
     from ...formats.exports.files import EXPORTS, chosen_results, exported_texts, format_for, write_export
     from ...formats.text import csv_mark_for
 
     name = format_for(format, output)
     results, chosen = chosen_results(out, video or []), EXPORTS[name]
-    if name == "catalogue":
-        chosen = replace(chosen, text=partial(catalogue_text, names=names))
+    if chosen.takes_names:
+        chosen = replace(chosen, text=partial(chosen.text, names=names))
     if output is None:
         texts = exported_texts(chosen, results)
         if chosen.is_table:

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from ...records import Person, Result, SeenFace, Span, SpeakerTurn, name_key
+from ...records import Person, Recording, Result, SeenFace, Span, SpeakerTurn, name_key
 from ...records.geometry import SpanIndex, covered_s, merged
 from ...records.names.name_list import NameList
 from ...records.people import TurnOrFace
@@ -13,32 +14,51 @@ from ...records.timecodes import timecode_at
 from ..name_list import read_name_list
 from ..text import csv_rows
 
-COLUMNS = (
-    *("video", "start", "end", "timecode_in", "timecode_out", "name", "name_id", "title", "role"),
-    *("speaking_s", "visible_s", "confidence", "named_by", "checked", "person", "file"),
-)
 # A pause for breath, or a short cutaway, does not end an appearance.
 MAX_GAP_S = 3.0
-_ID_HEADINGS = (
-    "id",
-    "identifier",
-    "name_id",
-    "person_id",
-    "authority_id",
-    "wikidata",
-    "wikidata_id",
-    "qid",
-    "isni",
-    "uri",
-)
+_ID_HEADINGS = "id identifier name_id person_id authority_id wikidata wikidata_id qid isni uri viaf"
+
+
+class CatalogueRow(NamedTuple):
+    video: str
+    start: float
+    end: float
+    timecode_in: str
+    timecode_out: str
+    name: str | None
+    name_id: str
+    title: str
+    role: str
+    speaking_s: float
+    visible_s: float
+    confidence: float
+    named_by: str
+    checked: bool
+    person: str
+    file: str
 
 
 def catalogue_text(result: Result, names: Path | None = None) -> str:
-    """The rows, with no header. Without `names`, ids come from the list that the video was run with, if it is there."""
+    """The rows, with no header."""
+    return csv_rows(catalogue_rows(result, name_list_for(result, names)))
+
+
+def catalogue_rows(result: Result, name_list: NameList) -> list[CatalogueRow]:
+    return sorted(_rows(result, name_list), key=lambda row: (row.start, row.end))
+
+
+def name_list_for(result: Result, names: Path | None) -> NameList:
+    """Without `names`, the list that the video was run with, if it is there."""
     used = Path(str(result.settings.get("name_list") or ""))
-    name_list = _name_list(names or used) if names or used.is_file() else NameList()
-    rows = sorted(_rows(result, name_list), key=lambda row: row[1:3])
-    return csv_rows(rows)
+    return _name_list(names or used) if names or used.is_file() else NameList()
+
+
+def authority_of(name: str | None, name_list: NameList) -> tuple[str, str]:
+    """The heading of the column that has the person's id, as a key, and the id. Both are empty if there is none."""
+    listed = name_list.find(name) if name else None
+    details = {name_key(heading): cell for heading, cell in listed.details.items()} if listed else {}
+    headings = (*_ID_HEADINGS.split(), *(heading for heading in details if heading.endswith("_id")))
+    return next(((heading, details[heading]) for heading in headings if heading in details), ("", ""))
 
 
 @cache
@@ -46,22 +66,24 @@ def _name_list(path: Path) -> NameList:
     return read_name_list(path)
 
 
-def _rows(result: Result, name_list: NameList) -> Iterator[tuple[str | float | bool | None, ...]]:
+def _rows(result: Result, name_list: NameList) -> Iterator[CatalogueRow]:
     by_person: dict[str, list[TurnOrFace]] = defaultdict(list)
     for part in (*result.turns, *result.faces):
         by_person[part.person].append(part)
-    recording = result.recording
+    recording = result.recording or Recording("", "")
     for person in result.people:
-        own, name_id = by_person[person.id], _name_id(person, name_list)
+        own, name_id = by_person[person.id], authority_of(person.name, name_list)[1]
         index = SpanIndex([part.span for part in own])
         for span in merged((part.span for part in own if part.span.duration), MAX_GAP_S):
             parts = [own[position] for position in index.overlapping(span)]
             turns = [part for part in parts if isinstance(part, SpeakerTurn)]
             times = round(span.start, 3), round(span.end, 3)
-            yield (
+            first, last = (timecode_at(recording.timecode, recording.frame_rate, time) for time in times)
+            yield CatalogueRow(
                 result.video,
                 *times,
-                *(recording and timecode_at(recording.timecode, recording.frame_rate, time) for time in times),
+                first,
+                last,
                 person.name,
                 name_id,
                 _title(result, person, span),
@@ -72,15 +94,8 @@ def _rows(result: Result, name_list: NameList) -> Iterator[tuple[str | float | b
                 "+".join(sorted({evidence.source for evidence in person.evidence})),
                 any(e.source == "correction" and e.span.overlap(span) > 0 for e in person.evidence),
                 person.id,
-                recording and recording.path,
+                recording.path,
             )
-
-
-def _name_id(person: Person, name_list: NameList) -> str:
-    listed = name_list.find(person.name) if person.name else None
-    details = {name_key(heading): cell for heading, cell in listed.details.items()} if listed else {}
-    headings = (*_ID_HEADINGS, *(heading for heading in details if heading.endswith("_id")))
-    return next((details[heading] for heading in headings if heading in details), "")
 
 
 def _title(result: Result, person: Person, span: Span) -> str:

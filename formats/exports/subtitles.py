@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...records import Result, Span, Word
 from ...records.geometry import SpanIndex
+from ...records.timecodes import precise_clock
 from .transcript import speaker_label, words_by_turn
 
 MAX_LINE_CHARACTERS = 42
@@ -83,10 +84,5 @@ def _in_lines(text: str) -> str:
 
 
 def _times(span: Span) -> str:
-    start, end = (max(0, round(1000 * seconds)) for seconds in (span.start, span.end))
-    return f"{_clock(start)} --> {_clock(max(end, start + 1))}"
-
-
-def _clock(milliseconds: int) -> str:
-    seconds = milliseconds // 1000
-    return f"{seconds // 3600:02d}:{seconds // 60 % 60:02d}:{seconds % 60:02d}.{milliseconds % 1000:03d}"
+    start = max(0, round(span.start, 3))
+    return f"{precise_clock(start)} --> {precise_clock(max(span.end, start + 0.001))}"

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from xml.etree import ElementTree
 
 import msgspec
 import pympi
@@ -16,7 +17,7 @@ from pyannote.database.util import load_rttm
 
 from castlist.formats.annotations.files import read_annotations
 from castlist.formats.annotations.mediaeval import evidence_text
-from castlist.formats.exports.files import EXPORTS, format_for
+from castlist.formats.exports.files import EXPORTS, exported_texts, format_for
 from castlist.formats.result_labels import evidence_of, labels_of, mediaeval_name, shot_labels_of
 from castlist.formats.text import csv_file, csv_text, read_table
 from castlist.records import Candidate, InputError, Recording, Span, Word, name_key
@@ -201,3 +202,36 @@ def test_our_subtitles_read_back_with_their_speakers(tmp_path, format):
     path = exported(tmp_path, format, result(speaking=speaking, words=heard))
     names = [label.name.split()[0] for label in read_annotations(path).labels]
     assert names == ["Ann", "Bob", "Ann", "Ann", "Unknown", "Bob"]
+
+
+def test_a_transcript_has_names_times_and_paragraphs():
+    said = (*words(0, 4, "Good evening."), *words(5, 125, "We ask Dr. Ray again. " * 6))
+    recording = Recording("/tapes/a.mxf", "0", timecode="10:00:00:00", frame_rate=25)
+    turns = [(0, 4, "Ann Lee"), (5, 125, "Ann Lee"), (125, 130, "?1")]
+    made = result(speaking=turns, roles={"Ann Lee": "host", "?1": ""}, words=said, recording=recording)
+    assert EXPORTS["txt"].text(made).strip().split("\n\n") == [
+        "show (a.mxf, 2:10)",
+        "[0:00 | 10:00:00:00] Ann Lee (host)\nGood evening." + " We ask Dr. Ray again." * 3,
+        "[1:05 | 10:01:05:00] Ann Lee\n" + ("We ask Dr. Ray again. " * 3).strip(),
+        "[2:05 | 10:02:05:00] Unknown person-2\n[no transcript]",
+    ]
+    assert (format_for(None, Path("a.txt")), format_for("rttm", Path("a.txt"))) == ("txt", "rttm")
+
+
+def test_pbcore_gives_each_contributor_roles_times_and_an_authority(tmp_path):
+    (tmp_path / "names.csv").write_text("Name,Wikidata\nAnn Lee,Q42\n")
+    turns = [(1, 4, "Ann Lee"), (4, 9, "<Bob>\x01"), (9, 12, "?1"), (60, 62.5, "Ann Lee")]
+    made = result(speaking=turns, roles={"Ann Lee": "host"}, recording=Recording("/tapes/a.mxf", "0"))
+    document = ElementTree.fromstring(EXPORTS["pbcore"].text(made, names=tmp_path / "names.csv"))
+    in_schema_order = "Identifier Title Description Contributor Contributor Instantiation Part Part Part"
+    assert [child.tag.partition("}pbcore")[2] for child in document] == in_schema_order.split()
+    people = document.findall("{*}pbcoreContributor")
+    assert [[each.text for each in person] for person in people] == [["Ann Lee", "Host"], ["<Bob> ", "Speaker"]]
+    ann = [each.attrib for each in document.findall(".//{*}contributor") if each.text == "Ann Lee"]
+    assert {(each["source"], each["ref"]) for each in ann} == {("Wikidata", "http://www.wikidata.org/entity/Q42")}
+    assert [f"{each['startTime']} {each['endTime']}" for each in ann] == [
+        *("00:00:01.000 00:01:02.500", "00:00:01.000 00:00:04.000", "00:01:00.000 00:01:02.500")
+    ]
+    (file := tmp_path / "result.json").write_bytes(msgspec.json.encode(made))
+    collection = ElementTree.fromstring("".join(exported_texts(EXPORTS["pbcore"], {"a b": file, "a_b": file})))
+    assert collection.tag.endswith("pbcoreCollection") and [each.tag for each in collection] == [document.tag] * 2
