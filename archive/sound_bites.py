@@ -1,5 +1,6 @@
 """Finds the stretches in which one person speaks."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,8 @@ MIN_BITE_S = 1.0
 MAX_SENTENCE_S = 15.0
 # Words are timed less exactly than turns, so a cut between words takes up to so much of the pause.
 _WORD_MARGIN_S = 0.25
+# So little of the shot before or after would only flash by, and turns begin and end with about as much silence.
+_FLASH_S = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,16 +47,18 @@ def sound_bites(
 
 def bites_in(result: Result, name: str, saying: str | None = None) -> Iterator[SoundBite]:
     names = {p.id: p.name for p in result.people if p.name and spelling_of(p.name) == spelling_of(name)}
-    words_of = words_by_turn(result) if names else []
+    words_of, cuts = words_by_turn(result) if names else [], [shot.span.start for shot in result.shots]
     for run in _runs(result, names):
         turns = [result.turns[position] for position in run]
         span, spelt = Span(turns[0].span.start, max(turn.span.end for turn in turns)), names[turns[0].person]
         words = [w for i, t in zip(run, turns, strict=True) for w in words_of[i] or [Word(t.span, t.text)] if w.text]
         if saying:
             for place in _sentences_with(words, KeyedText(saying).keys):
-                yield SoundBite(spelt, _cut(words, place, span), " ".join(words[i].text for i in place))
+                yield SoundBite(
+                    spelt, _trimmed(_span_of(words, place, span), cuts), " ".join(words[i].text for i in place)
+                )
         elif span.duration >= MIN_BITE_S:
-            yield SoundBite(spelt, span, " ".join(word.text for word in words))
+            yield SoundBite(spelt, _trimmed(span, cuts), " ".join(word.text for word in words))
 
 
 def _runs(result: Result, people: Collection[str]) -> list[list[int]]:
@@ -88,7 +93,7 @@ def _sentences_with(words: Sequence[Word], wanted: tuple[str, ...]) -> list[rang
     return places
 
 
-def _cut(words: Sequence[Word], place: range, run: Span) -> Span:
+def _span_of(words: Sequence[Word], place: range, run: Span) -> Span:
     """At the edges of a run, the turns' own times count."""
     start, end = run.start, run.end
     if place.start:
@@ -98,3 +103,13 @@ def _cut(words: Sequence[Word], place: range, run: Span) -> Span:
         own = words[place.stop - 1].span.end
         end = max(own, min(own + _WORD_MARGIN_S, words[place.stop].span.start))
     return Span(start, max(start, end))
+
+
+def _trimmed(span: Span, cuts: Sequence[float]) -> Span:
+    """Less the flash frames at its edges."""
+    inner, reach_s = (
+        cuts[bisect_right(cuts, span.start) : bisect_left(cuts, span.end)],
+        min(_FLASH_S, span.duration / 4),
+    )
+    start = max((cut for cut in inner if cut <= span.start + reach_s), default=span.start)
+    return Span(start, min((cut for cut in inner if cut >= span.end - reach_s), default=span.end))

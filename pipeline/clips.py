@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..archive.folder import VideoFiles
@@ -13,7 +13,7 @@ from ..records import InputError, Recording, Result, Span
 from ..records.files import key_of
 from ..records.timecodes import precise_clock, timecode_at
 from ..report.sources import recording_file
-from .decoding.media import Media
+from .decoding.pictures import read_frames
 from .decoding.transcoding import Transcoder
 
 _MAX_NAME_BYTES = 80  # two such parts and the times fit in a file's name
@@ -49,8 +49,9 @@ class Clipper:
         for result, recording, path, bites in self._located(found):
             if not path:
                 self.warn(f"{recording.path} has gone or changed; the editing desk will ask for it")
-            size = _size(path) if path and recording.has_picture else ()
-            footage = Footage(recording, (path or Path(recording.path)).resolve(), result.duration_s, *size)
+            footage = Footage(recording, (path or Path(recording.path)).resolve(), result.duration_s)
+            if path and (frame := next(read_frames(path), None)):
+                footage = replace(footage, size=(frame.width, frame.height))
             clips += ((footage, self._with_handles(bite, result), bite.text) for bite in bites)
             title = bites[0].name
         return write_timelines(title, clips, target)
@@ -77,8 +78,3 @@ def file_name(text: str) -> str:
     safe = re.sub(r"[\x00-\x20<>:\"\\|?*'`$&;()]+", "_", text.replace("/", "--")).strip("._-") or "_"
     short = safe.encode(errors="replace")[:_MAX_NAME_BYTES].decode(errors="ignore")
     return short if short == safe else f"{short}-{key_of(text)[:6]}"
-
-
-def _size(path: Path) -> list[tuple[int, int]]:
-    with Media(path) as media:
-        return [(stream.codec_context.width, stream.codec_context.height) for stream in filter(None, [media.picture])]

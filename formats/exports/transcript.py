@@ -49,7 +49,11 @@ def transcript_text(result: Result) -> str:
         for paragraph in _paragraphs(words):
             start = paragraph[0].span.start
             times = (clock(start), recording and timecode_at(recording.timecode, recording.frame_rate, start))
-            about = "" if id in introduced else one_line("; ".join(filter(None, (person.title, person.role))))
+            about = (
+                ""
+                if id in introduced
+                else one_line("; ".join(filter(None, (person.title, person.role.replace("other", "")))))
+            )
             introduced.add(id)
             heading = f"[{' | '.join(filter(None, times))}] {speaker_label(person)}" + f" ({about})" * bool(about)
             text = " ".join(word.text for word in paragraph if word.text) or "[no transcript]"

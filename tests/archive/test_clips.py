@@ -28,6 +28,10 @@ def test_a_bite_outlasts_a_pause_or_an_interjection_but_not_an_answer():
     assert spans(result(speaking=turns)) == [(0, 12), (14, 16)]
 
 
+def test_a_bite_has_no_flash_frames():
+    assert spans(result(speaking=[(2, 9, ANN)], cuts=(0, 2.12, 2.4, 8, 8.88, 12))) == [(2.12, 8.88)]
+
+
 def test_saying_takes_her_whole_sentence_and_nobody_elses():
     said = *words(0, 2, "Good evening."), *words(3, 8, "Dr. Ray's café budget fell."), *words(8, 10, "We object.")
     made = result(speaking=[(0, 10, ANN), (10, 12, "?1")], words=(*said, *words(10, 12, "cafe budget")))

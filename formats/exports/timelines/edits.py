@@ -20,6 +20,7 @@ class Footage:
     path: Path
     duration_s: float
     size: tuple[int, int] = (1920, 1080)
+    """In square pixels, upright."""
 
     def has(self, kind: str) -> bool:
         """`video` or `audio`."""
