@@ -104,7 +104,7 @@ def _runtime_layer(weight: Tensor, scales: Tensor, bias: Tensor) -> Layer:
             scaled = Mul(product, peak)
             y = Add(scaled, bias)
         }}""")
-    constants = {"weight": weight.T, "scales": scales, "bias": bias}
+    constants = {"weight": weight.T.contiguous(), "scales": scales, "bias": bias}
     model.graph.initializer.extend(from_array(value.numpy(), name) for name, value in constants.items())
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.enable_cpu_mem_arena = 1, False  # there are some eighty such layers
