@@ -6,10 +6,10 @@ from typing import Annotated, get_args
 import typer
 
 from ..models.store.selection import ModelSet
-from ..pipeline.choices import Remembered
+from ..pipeline.choices import Ablation, Remembered, Strategy
 from ..records.errors import InputError
 
-_MODELS = "Models"
+_MODELS, PARTS = "Models", "Swapping parts"
 Out = Annotated[Path, typer.Option("--out", "--output", "-o", metavar="OUT", help="The output folder.")]
 Names = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A list of names, as text or CSV, to correct spellings to.")
@@ -39,6 +39,14 @@ WhisperName = Annotated[
     typer.Option(
         metavar="NAME", help="Another Whisper, such as medium or openai/whisper-large-v3.", rich_help_panel=_MODELS
     ),
+]
+StrategyChoice = Annotated[
+    Strategy | None,
+    typer.Option(case_sensitive=False, help="How names are spread. Else clustering.", rich_help_panel=PARTS),
+]
+Without = Annotated[
+    list[str] | None,
+    typer.Option(metavar="STEPS", help=f"Leave out any of {', '.join(get_args(Ablation))}.", rich_help_panel=PARTS),
 ]
 Unset = Annotated[
     list[str] | None,

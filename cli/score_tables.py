@@ -84,7 +84,7 @@ def print_comparison(a: Evaluation, b: Evaluation, everything: bool) -> None:
     printer.table(title, ("Metric", "A", "B", "B - A", f"Paired {_INTERVAL}", ""), rows, slice(1, None))
 
 
-def print_evaluation(evaluation: Evaluation, max_errors: int, everything: bool) -> None:
+def print_evaluation(evaluation: Evaluation, max_errors: int, everything: bool = True) -> None:
     printer = _Printer()
     printer.conditions(evaluation)
     totals = (s for s in evaluation.all_scores if s.scope == "total" and (everything or s.metric in _MAIN))

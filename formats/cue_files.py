@@ -29,8 +29,10 @@ from ..records import (
 from ..records.cues import UnplacedLine
 from ..records.names.keys import bare_name
 from .annotations.files import TRANSCRIPT_READERS, read_annotations
+from .annotations.labels import token
 from .annotations.table import name_and_title
 from .ctm import read_ctm
+from .exports.cues import DETAILS, Details, read_details, with_details
 from .text import Place, Row, read_lines, read_rows, read_table
 from .video_ids import match_videos
 
@@ -60,6 +62,7 @@ class _Video:
     """Turn, turn and probability, end to end."""
     face_pairs: "array[float]" = field(default_factory=lambda: array("d"))
     """Turn, track and probability, end to end."""
+    details: Details | None = None
 
 
 _Videos = dict[str, _Video]
@@ -71,6 +74,7 @@ def read_cues(folder: Path) -> list[Cues]:
         raise InputError(f"{folder} is not a folder; give the folder that holds the cue files")
     videos: _Videos = defaultdict(_Video)
     readers = {
+        DETAILS: _read_details,
         "*.shot": _read_shots,
         "speaker.meseg": _read_turns,
         "face.meseg": _read_tracks,
@@ -128,6 +132,11 @@ def _new_number(row: Row, taken: Container[int]) -> int:
     if (number := row.parse_integer(row.fields[5], "the number")) in taken:
         raise row.error(f"the number {number} is used twice in {row.fields[0]}")
     return number
+
+
+def _read_details(path: Path, videos: _Videos) -> None:
+    for details in read_details(path):
+        videos[token(details.video)].details = details
 
 
 def _read_shots(path: Path, videos: _Videos) -> None:
@@ -272,7 +281,7 @@ def _cues(name: str, video: _Video) -> Cues:
     )
     pairs = [(turn_at[t], int(f), p) for t, f, p in np.reshape(video.face_pairs, (-1, 3)).tolist() if t in turn_at]
     parts = (*video.shots.values(), *video.turns.values(), *video.tracks.values(), *video.captions, *video.lines)
-    return Cues(
+    cues = Cues(
         video=name,
         duration_s=max(
             part.span.end for part in (*parts, *video.words, *video.mentions.values(), Turn(Span(0, 0), ""))
@@ -288,6 +297,7 @@ def _cues(name: str, video: _Video) -> Cues:
         untimed_faces=tuple(UntimedFace(t, f, p) for t, f, p in sorted(pairs) if not track_at),
         mentions=tuple(sorted((m for m in video.mentions.values() if name_key(m.name)), key=lambda m: m.span)),
     )
+    return with_details(cues, video.details) if video.details else cues
 
 
 def _similarities(video: _Video, turn_at: dict[int, int]) -> Similarities | None:

@@ -4,6 +4,11 @@ from typing import Literal
 
 Coverage = Literal["full", "needed"]
 Ocr = Literal["pp-ocr", "tesseract"]
+Stage = Literal["shots", "faces", "text", "voices", "words"]
+Strategy = Literal["direct", "one-to-one", "tf-idf", "clustering"]
+Ablation = Literal["spoken-names", "subtitles", "scenes", "learnt-fusion"]
+EMBEDDED = "embedded"
+"""As `--words`: the recording's own subtitles."""
 Remembered = Literal[
     "language",
     "names",
@@ -16,5 +21,9 @@ Remembered = Literal[
     "transcript",
     "ocr",
     "audio-track",
+    "turns",
+    "words",
+    "strategy",
+    "without",
 ]
 """The options that decide what a result says, as the command line spells them."""

@@ -1,5 +1,6 @@
 """Puts a video's saved stages together as `Cues`. Everything here is fast, and needs no video."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -7,67 +8,120 @@ from typing import TypeVar
 
 from ..archive.provenance import Provenance
 from ..archive.stages import StageCache
+from ..formats.annotations.subtitles import Subtitle
 from ..models.mentions.tagger import NameTagger, find_mentions
 from ..models.ocr.caption_model import CaptionModel
 from ..models.toolkit import GEOMETRIES, name_in
-from ..records import Cues, InputError
+from ..records import Cues, InputError, Mention, Word, tidy_name
 from ..records.captions import TextLine
+from ..records.files import key_of
 from .asr.transcription import Transcript
 from .faces.active_speaker import find_speaking_faces
 from .faces.clustering import cluster_faces
 from .faces.tracking import FollowedFace
+from .imports.truecasing import truecased
 from .ocr import find_captions
-from .stages import ShotsStage, VoicesStage
+from .speakers.given_turns import require_within
+from .stages import ShotsStage, VoicesStage, code_digest
+from .subtitles.evidence import aligned_subtitles, with_labels, with_spellings, words_of
 
 Content = TypeVar("Content")
 
+SUBTITLES = "subtitles"
+"""As the model of the transcript, where they took its place."""
+_TAGGING = (
+    "models/mentions/*.py",
+    "records/names/*.py",
+    "models/weights/*tagger.*",
+    "models/weights/mention_*",
+    "models/weights/*.json",
+)
 
-def load_stage(out: Path, provenance: Provenance, stage: str, kind: type[Content]) -> Content:
+caption_model, name_tagger = cache(CaptionModel.load), cache(NameTagger.load)
+
+
+def load_stage(out: Path, provenance: Provenance, stage: str, kind: type[Content]) -> Content | None:
+    """None for a stage that the run left out."""
+    if stage not in provenance.stages:
+        return None
     content = StageCache(out, provenance.recording.fingerprint).load(provenance.stages[stage], kind)
     if content is None:
         raise InputError(f"The saved {stage} of {provenance.video} are missing; run castlist on that video again")
     return content
 
 
-def load_cues(out: Path, provenance: Provenance) -> Cues:
+def load_cues(out: Path, provenance: Provenance, use_subtitles: bool = True) -> Cues:
     seen, heard = load_stage(out, provenance, "shots", ShotsStage), load_stage(out, provenance, "voices", VoicesStage)
-    followed = load_stage(out, provenance, "faces", tuple[FollowedFace, ...])
-    lines = load_stage(out, provenance, "text", tuple[TextLine, ...])
-    transcript = load_stage(out, provenance, "words", Transcript)
-    if not (duration_s := max(seen.decoding.duration_s, heard.decoding.duration_s)):
-        raise InputError("none of its pictures or sound could be decoded")
-    face_model, voice_model = provenance.models["face embedding"], provenance.models["voice embedding"]
-    tracks, faces = cluster_faces(followed, face_model, GEOMETRIES[name_in(face_model)].calibration)
-    turns = heard.voices.turns
-    caption_model, tagger = _text_models()
-    return Cues(
-        video=provenance.video,
-        duration_s=duration_s,
-        shots=seen.shots,
-        scenes=seen.scenes,
-        tracks=tracks,
-        faces=faces,
-        captions=find_captions(lines, seen.shots, tracks, duration_s, caption_model),
-        turns=turns,
-        voices=heard.voices.embeddings(voice_model) if turns else None,
-        speaking_faces=find_speaking_faces(followed, turns, heard.speech),
-        words=transcript.words,
-        language=transcript.language,
-        mentions=find_mentions(transcript.words, tagger),
-        recording=replace(
-            provenance.recording,
-            has_picture=seen.decoding.duration_s > 0,
-            has_sound=heard.decoding.duration_s > 0,
-            damage=tuple(sorted({*seen.decoding.damage, *heard.decoding.damage})),
-            unread_s=seen.decoding.unread_s,
-            timecode=seen.decoding.timecode,
-            frame_rate=seen.decoding.frame_rate,
-            audio_track=heard.decoding.audio_track,
-        ),
-        models=provenance.models,
+    followed = load_stage(out, provenance, "faces", tuple[FollowedFace, ...]) or ()
+    cues = _bare_cues(provenance, seen, heard)
+    if followed:
+        model = provenance.models["face embedding"]
+        tracks, faces = cluster_faces(followed, model, GEOMETRIES[name_in(model)].calibration)
+        cues = replace(cues, tracks=tracks, faces=faces)
+    if seen:
+        lines = load_stage(out, provenance, "text", tuple[TextLine, ...]) or ()
+        captions = find_captions(lines, seen.shots, cues.tracks, cues.duration_s, caption_model())
+        cues = replace(cues, shots=seen.shots, scenes=seen.scenes, captions=captions)
+    if heard and (turns := heard.voices.turns):
+        voices = heard.voices.embeddings(provenance.models["voice embedding"])
+        cues = replace(
+            cues, turns=turns, voices=voices, speaking_faces=find_speaking_faces(followed, turns, heard.speech)
+        )
+    return _with_words(cues, out, provenance, heard, use_subtitles) if heard else cues
+
+
+def _bare_cues(provenance: Provenance, seen: ShotsStage | None, heard: VoicesStage | None) -> Cues:
+    """A stream that the run left out counts as one that the file lacks, so that no table gives 0 s for it."""
+    decodings = [stage.decoding for stage in (seen, heard) if stage]
+    if not (duration_s := max(decoding.duration_s for decoding in decodings)):
+        raise InputError(
+            f"none of its {' or '.join(['pictures'] * bool(seen) + ['sound'] * bool(heard))} could be decoded"
+        )
+    recording = replace(
+        provenance.recording,
+        has_picture=bool(seen and seen.decoding.duration_s),
+        has_sound=bool(heard and heard.decoding.duration_s),
+        damage=tuple(sorted({cause for decoding in decodings for cause in decoding.damage})),
+        unread_s=decodings[0].unread_s,
+        timecode=decodings[0].timecode,
+        frame_rate=decodings[0].frame_rate,
+        audio_track=decodings[-1].audio_track,
     )
+    return Cues(provenance.video, duration_s, recording=recording, models=provenance.models)
 
 
-@cache
-def _text_models() -> tuple[CaptionModel, NameTagger]:
-    return CaptionModel.load(), NameTagger.load()
+def _with_words(cues: Cues, out: Path, provenance: Provenance, heard: VoicesStage, use_subtitles: bool) -> Cues:
+    """Subtitles take the place of an empty transcript, and otherwise correct its names."""
+    if not (transcript := load_stage(out, provenance, "words", Transcript)):
+        return cues
+    require_within(cues.duration_s, [word.span for word in transcript.words], "words")
+    cues = replace(cues, words=transcript.words, language=transcript.language)
+    shown = ()
+    if (use_subtitles or not cues.words) and (subtitles := load_stage(out, provenance, "subtitles", list[Subtitle])):
+        aligned = aligned_subtitles(cues, subtitles, heard.speech, caption_model().sense)
+        cues, shown = (
+            with_labels(cues, aligned, caption_model().sense) if use_subtitles else cues,
+            truecased(words_of(aligned)),
+        )
+    if shown and not cues.words:
+        cues, shown = replace(cues, words=shown, models=cues.models | {"transcript": SUBTITLES}), ()
+    stages, words = StageCache(out, provenance.recording.fingerprint), truecased(cues.words)
+    cues = replace(cues, words=words, mentions=_mentions(words, stages))
+    return with_spellings(cues, shown, _mentions(shown, stages)) if shown else cues
+
+
+def names_among(words: tuple[Word, ...]) -> tuple[Mention, ...]:
+    mentions = find_mentions(words, name_tagger())
+    return tuple(replace(one, name=tidy_name(one.name)) if one.name.islower() else one for one in mentions)
+
+
+def _mentions(words: tuple[Word, ...], stages: StageCache) -> tuple[Mention, ...]:
+    """Saved, since the tagger takes seconds for an hour of speech."""
+    if not words:
+        return ()
+    key = f"mentions-{key_of(words, code_digest(*_TAGGING))}"
+    if (mentions := stages.load(key, tuple[Mention, ...])) is None:
+        mentions = names_among(words)
+        with suppress(OSError):  # a folder can be read by someone who may not write to it
+            stages.save(key, mentions)
+    return mentions

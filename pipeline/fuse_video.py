@@ -1,11 +1,10 @@
 """Fuses a video's saved stages, saves the result, and brings the output folder up to date."""
 
-import ast
-import hashlib
 import logging
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,17 +15,21 @@ from ..archive.forgetting.forgotten import Forgotten
 from ..archive.provenance import Provenance, load_provenance, save_provenance
 from ..archive.recognition.gallery import Gallery, models_in
 from ..archive.update import save_result, update
+from ..formats.exports.cues import write_cues
 from ..fusion.revision import Biometrics
-from ..models import WEIGHTS
 from ..models.runtime.device import choose_devices
 from ..models.store.model_store import ModelStore
 from ..records import Cues, Embeddings, InputError, Result
+from ..records.captions import TextLine
 from ..records.files import AnyPath, key_of
 from ..records.pictures import Stills
 from ..report import write_report
-from .cues import load_cues, load_stage
+from .choices import EMBEDDED, Strategy
+from .cues import SUBTITLES, load_cues, load_stage
 from .faces.tracking import FollowedFace
+from .imports.checks import checked
 from .options import Options
+from .stages import code_digest, digest_of
 
 if TYPE_CHECKING:
     from ..fusion.config import FusionConfig
@@ -36,30 +39,48 @@ log = logging.getLogger(__name__)
 
 _FUSING_CODE = (
     *(f"{folder}/**/*.py" for folder in ("records", "fusion", "models/mentions", "models/roles", "models/ocr")),
-    *(f"pipeline/{folder}/*.py" for folder in ("ocr", "faces", "speakers")),
-    *("models/*.py", "models/*/embedding.py", "formats/name_list.py"),
+    *(f"pipeline/{folder}/*.py" for folder in ("ocr", "faces", "speakers", "subtitles", "imports")),
+    *("models/*.py", "models/*/embedding.py", "models/weights/*.safetensors"),
+    *("formats/name_list.py", "formats/annotations/subtitles.py"),
     *(f"pipeline/{name}.py" for name in ("cues", "clustering", "fuse_video", "fusion_config", "role_features")),
 )
 
 
 def saved_cues(out: AnyPath) -> dict[str, Cues]:
     """All that was observed in each video of an output folder. One whose stages have gone is left out."""
-    cues = {}
-    for video in load(out):
-        if provenance := load_provenance(Path(out), video):
+    return {cues.video: cues for cues in _each_saved(Path(out), load(out))}
+
+
+def export_cues(out: Path, videos: Iterable[str], folder: Path) -> list[Path]:
+    """Writes the files that `castlist fuse` reads."""
+    if not (first := next(saved := _each_saved(out, videos), None)):
+        raise InputError(f"{out} has no saved cues; give the whole output folder of a `castlist run`")
+    return write_cues(chain([first], saved), folder)
+
+
+def _each_saved(out: Path, videos: Iterable[str]) -> Iterator[Cues]:
+    for video in videos:
+        if provenance := load_provenance(out, video):
             try:
-                cues[video] = load_cues(Path(out), provenance)
+                yield load_cues(out, provenance)
             except InputError as error:
                 log.warning("Left out: %s", error)
-    return cues
 
 
-def fuse_cues(cues: Cues, *, names: AnyPath | None = None, role_model: AnyPath | None = None) -> Result:
+def fuse_cues(
+    cues: Cues,
+    *,
+    names: AnyPath | None = None,
+    role_model: AnyPath | None = None,
+    strategy: Strategy = "clustering",
+    without: Collection[str] = (),
+) -> Result:
     """What a run concludes from these cues alone, before any correction, gallery or other video. Nothing is saved."""
     from ..fusion.fuse import fuse
     from .fusion_config import load_fusion
 
-    return fuse(cues, load_fusion(names, role_model))
+    options = Options(strategy=strategy, without=without)
+    return fuse(checked(cues), load_fusion(names, role_model, options.strategy, options.without))
 
 
 class VideoFuser:
@@ -79,15 +100,20 @@ class VideoFuser:
             "isolated": options.isolated,
             "name_list": self._names and str(self._names.resolve()),
             "gallery_folder": gallery and str(gallery.resolve()),
+            "strategy": options.strategy,
+            "without": ",".join(options.without) or None,
+            "only": ",".join(options.only) or None,
+            "turns_file": str(Path(options.turns).resolve()) if options.turns else None,
+            "words_file": str(Path(options.words).resolve()) if options.words and options.has_words else None,
         }
-        self._key = key_of(_code_digest(), _digest(self._names), _digest(self._role_model), self._settings)
+        self._key = key_of(code_digest(*_FUSING_CODE), *map(digest_of, (self._names, self._role_model)), self._settings)
 
     @cached_property
     def fusion(self) -> "FusionConfig":
         """Loaded on demand: that takes seconds, which a finished folder need not spend."""
         from .fusion_config import load_fusion
 
-        return load_fusion(self._names, self._role_model)
+        return load_fusion(self._names, self._role_model, self._options.strategy, self._options.without)
 
     @cached_property
     def _describer(self) -> "TurnDescriber":
@@ -105,12 +131,15 @@ class VideoFuser:
     def fuse(self, provenance: Provenance) -> Result:
         from ..fusion.fuse import fuse
 
-        cues = load_cues(self._out, provenance)
+        cues = load_cues(self._out, provenance, "subtitles" not in self._options.without)
+        if self._options.words == EMBEDDED and cues.words and cues.models["transcript"] != SUBTITLES:
+            log.warning("%s has no subtitles that can be read, so its speech was transcribed.", cues.video)
         if self.fusion.roles.needs_media:
             cues = self._describer.added_to(cues, self._out, self._options.audio_track)
         own = fuse(cues, self.fusion)
-        own = replace(own, settings=own.settings | self._settings)
-        biometrics = _biometrics(own, cues, load_stage(self._out, provenance, "faces", tuple[FollowedFace, ...]))
+        lines = load_stage(self._out, provenance, "text", tuple[TextLine, ...]) or ()
+        own = replace(own, settings=own.settings | self._settings, text_lines=lines)
+        biometrics = _biometrics(own, cues, load_stage(self._out, provenance, "faces", tuple[FollowedFace, ...]) or ())
         stills = load_stage(self._out, provenance, "stills", Stills)
         with locked(self._out):
             result = save_result(self._out, own, biometrics, stills)
@@ -128,7 +157,7 @@ class VideoFuser:
     def _warn_of_other_models(self, models: dict[str, str]) -> None:
         while self._gallery_models:
             slot, enrolled_with = self._gallery_models.popitem()
-            if models[slot] not in enrolled_with:
+            if slot in models and models[slot] not in enrolled_with:
                 log.warning(
                     "The gallery used %s for %s, and this run uses %s, which cannot be compared. Enroll again.",
                     *(" and ".join(sorted(enrolled_with)), slot, models[slot]),
@@ -147,30 +176,3 @@ def _gallery_models(folder: Path) -> dict[str, set[str]]:
 def _biometrics(result: Result, cues: Cues, followed: tuple[FollowedFace, ...]) -> Biometrics:
     voices, faces = (each if isinstance(each, Embeddings) else None for each in (cues.voices, cues.faces))
     return Biometrics(layout_of(result), voices, faces, tuple(face.portrait for face in followed))
-
-
-def _digest(path: Path | None) -> str:
-    try:
-        return hashlib.sha256(path.read_bytes()).hexdigest() if path else ""
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-
-
-@cache
-def _code_digest() -> str:
-    """Stands for the code and the shipped weights that turn stages into a result, so that an upgrade fuses again."""
-    root = Path(__file__).parents[1]
-    sources = sorted({path for pattern in _FUSING_CODE for path in root.glob(pattern)})
-    logic = (logic_of(path.read_bytes()) for path in sources if path.parent.name != "revision")
-    return key_of(*logic, *map(_digest, sorted(WEIGHTS.glob("*.safetensors"))))
-
-
-def logic_of(source: bytes) -> str:
-    """Python code without its comments, docstrings and layout."""
-    tree = ast.parse(source)
-    blocks: list[ast.AST] = [tree]
-    while blocks:
-        if isinstance(block := blocks.pop(), ast.Module | ast.ClassDef | ast.FunctionDef):
-            block.body = [s for s in block.body if not (isinstance(s, ast.Expr) and isinstance(s.value, ast.Constant))]
-            blocks += block.body
-    return ast.dump(tree, annotate_fields=False)

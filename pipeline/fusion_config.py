@@ -1,5 +1,6 @@
 """Loading what fusion needs, for cues from videos and from other tools alike."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from ..formats.name_list import read_name_list
@@ -10,13 +11,21 @@ from ..models.propagation import PropagationModel
 from ..models.roles.role_model import RoleModel
 from ..records.files import AnyPath
 from ..records.names.name_list import NameList
+from .choices import Strategy
 
 
-def load_fusion(names: AnyPath | None = None, role_model: AnyPath | None = None) -> FusionConfig:
+def load_fusion(
+    names: AnyPath | None = None,
+    role_model: AnyPath | None = None,
+    strategy: Strategy = "clustering",
+    without: Collection[str] = (),
+) -> FusionConfig:
     """The shipped models, with the user's name list and role model where given."""
     return FusionConfig(
         name_list=read_name_list(Path(names)) if names else NameList(),
         roles=checked(RoleModel.load(Path(role_model) if role_model else None)),
-        attribution=AttributionModel.load(),
-        propagation=PropagationModel.load(),
+        attribution=None if "spoken-names" in without else AttributionModel.load(),
+        propagation=None if "learnt-fusion" in without else PropagationModel.load(),
+        start=strategy,
+        scenes="scenes" not in without,
     )

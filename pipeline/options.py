@@ -3,7 +3,7 @@
 import json
 import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -14,13 +14,15 @@ from ..formats.result_file import result_stamps
 from ..models.store.selection import ModelSet
 from ..records import InputError
 from ..records.files import AnyPath, write_whole
-from .choices import Coverage, Ocr, Remembered
+from .choices import EMBEDDED, Ablation, Coverage, Ocr, Remembered, Stage, Strategy
 
 log = logging.getLogger(__name__)
 
 _REMEMBERED = tuple(option.replace("-", "_") for option in get_args(Remembered))
-_PATHS = "names", "gallery", "role_model", "models"
-_IN_SETTINGS = {"name_list": "names", "gallery_folder": "gallery"}
+_PATHS = "names", "gallery", "role_model", "models", "turns", "words"
+_IN_SETTINGS = {"name_list": "names", "gallery_folder": "gallery", "turns_file": "turns", "words_file": "words"}
+_OTHER_NAMES = {"ocr": "text", "captions": "text", "speakers": "voices", "turns": "voices", "asr": "words"}
+"""For the stages."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,15 +43,23 @@ class Options:
     audio_track: int | None = None
     workers: int | None = None
     ray: str | None = None
+    turns: AnyPath | None = None
+    words: AnyPath | None = None
+    only: Collection[str] = ()
+    strategy: Strategy = "clustering"
+    without: Collection[str] = ()
 
     def __post_init__(self) -> None:
         for name, allowed in (
             ("model_set", get_args(ModelSet)),
             ("ocr", get_args(Ocr)),
             ("transcript", get_args(Coverage)),
+            ("strategy", get_args(Strategy)),
         ):
             if getattr(self, name) not in allowed:
                 raise InputError(f"{name} is {getattr(self, name)!r}; it can be {', '.join(allowed)}.")
+        object.__setattr__(self, "only", _listed("only", self.only, get_args(Stage)))
+        object.__setattr__(self, "without", _listed("without", self.without, get_args(Ablation)))
         for name in ("audio_track", "workers"):
             if getattr(self, name) is not None and getattr(self, name) < 1:
                 raise InputError(f"{name} counts from 1.")
@@ -60,8 +70,21 @@ class Options:
         if self.language:
             object.__setattr__(self, "language", self.language.strip().lower().replace("_", "-").partition("-")[0])
 
+    @property
+    def has_words(self) -> bool:
+        """Whether files give the words, so that no recogniser is needed."""
+        return bool(self.words) and self.words != EMBEDDED
 
-def options_for(out: Path, given: Mapping[str, Any]) -> Options:
+
+def _listed(option: str, given: Collection[str], allowed: tuple[str, ...]) -> tuple[str, ...]:
+    """From `a,b` or from several such."""
+    words = (given if isinstance(given, str) else ",".join(given)).lower().replace("_", "-").replace(",", " ").split()
+    if unknown := [word for word in words if _OTHER_NAMES.get(word, word) not in allowed]:
+        raise InputError(f"--{option} {unknown[0]}: it can be {', '.join(allowed)}.")
+    return tuple(sorted({_OTHER_NAMES.get(word, word) for word in words}))
+
+
+def options_for(out: Path, given: Mapping[str, Any], notify: Callable[[str], None] = log.info) -> Options:
     """Those that are given, and for the rest, what the folder's last run used. None stands for the default."""
     folder, defaults = Folder(out), asdict(Options())
     try:
@@ -71,7 +94,8 @@ def options_for(out: Path, given: Mapping[str, Any]) -> Options:
     kept = {
         name: saved[name] for name in _REMEMBERED if name not in given and saved.get(name) not in (None, defaults[name])
     }
-    for name in kept.keys() & _PATHS:  # each as an absolute path, and as one from the folder, in case both have moved
+    # Each path is saved whole, and as one from the folder, in case both have moved.
+    for name in [name for name in _PATHS if isinstance(kept.get(name), list)]:
         places = [(out.resolve() / path).resolve() for path in kept[name]]
         kept[name] = next((place for place in reversed(places) if place.exists()), places[0])
         if name == "models" and not kept[name].exists():
@@ -83,7 +107,7 @@ def options_for(out: Path, given: Mapping[str, Any]) -> Options:
             )
     if kept:
         flags = (f"--{name.replace('_', '-')} {value}".removesuffix(" True") for name, value in kept.items())
-        log.info("As before in %s: %s. --unset takes an option back.", out, " ".join(flags))
+        notify(f"As before in {out}: {' '.join(flags)}. --unset takes an option back.")
     if (
         (gallery := given.get("gallery"))
         and not Path(gallery).is_dir()
@@ -99,8 +123,8 @@ def options_for(out: Path, given: Mapping[str, Any]) -> Options:
 
 
 def remember(out: Path, options: Options) -> None:
-    saved = {name: getattr(options, name) for name in _REMEMBERED}
-    for name in (name for name in _PATHS if saved[name]):
+    saved = {name: getattr(options, name) for name in _REMEMBERED} | {"without": ",".join(options.without) or None}
+    for name in (name for name in _PATHS if saved[name] and (name != "words" or options.has_words)):
         saved[name] = [str(path := Path(saved[name]).resolve())]
         with suppress(ValueError):  # on Windows no relative path leads to another drive
             saved[name].append(os.path.relpath(path, out.resolve()))

@@ -16,6 +16,7 @@ from ..archive.stages import StageCache
 from ..formats.video_ids import MEDIA_EXTENSIONS
 from ..records import InputError, Recording
 from ..records.files import printable, stamp_of
+from .imports.inputs import Inputs, Supplied
 from .options import Options
 from .stages import LANES, Lane, stage_keys
 from .workers.job import Job, cause_of, still_written
@@ -31,6 +32,7 @@ class Task:
     stamp: str
     provenance: Provenance
     cache: StageCache
+    supplied: Supplied
     shares: dict[Lane, float] = field(default_factory=dict)
     """How much is finished of each lane that has work."""
 
@@ -43,13 +45,20 @@ class Task:
         """In bytes. It stands for the video's length, which only opening the file would tell."""
         return int(self.stamp.split()[0])
 
+    @property
+    def work(self) -> tuple[object, ...]:
+        """The same for copies of one recording, unless different things are supplied for them."""
+        return self.cache.folder, *self.provenance.stages.values()
+
     def jobs(self) -> list[Job]:
+        """Saves the stages that files give, and leaves the rest to the workers."""
         keys = self.provenance.stages
-        lanes: list[Lane] = [
-            lane for lane, stages in LANES.items() if not all(self.cache.has(keys[stage]) for stage in stages)
-        ]
-        self.shares = dict.fromkeys(lanes, 0.0)
-        return [Job(self.path, lane, self.cache, keys, self.size) for lane in lanes]
+        missing = {stage for stage, key in keys.items() if not self.cache.has(key)}
+        for stage in missing & self.supplied.stages.keys():
+            self.cache.save(keys[stage], self.supplied.stages[stage].read())
+            missing.remove(stage)
+        self.shares = {lane: 0.0 for lane, stages in LANES.items() if missing & {*stages}}
+        return [Job(self.path, lane, self.cache, keys, self.size, self.supplied.turns) for lane in self.shares]
 
     def require_unchanged(self) -> None:
         """Stages of a file that changed meanwhile do not belong to its fingerprint, and are removed."""
@@ -66,16 +75,16 @@ def find_videos(paths: Sequence[Path], unreadable: dict[str, str]) -> dict[Path,
     """
     if missing := [path for path in paths if not path.exists()]:
         raise InputError(f"{printable(missing[0])} does not exist.")
-    videos: dict[Path, str] = {}
+    videos: dict[Path, tuple[Path, str]] = {}
     for path in paths:
         root = path if path.is_dir() else path.parent
         for file in _walk(path, set(), unreadable) if path.is_dir() else [path]:
             wished = unicodedata.normalize("NFC", printable(file.relative_to(root).with_suffix("").as_posix()))
-            videos.setdefault(file.resolve(), wished.replace("\\", "_") if wished.strip(".") else "video")
+            videos.setdefault(file.resolve(), (file, wished.replace("\\", "_") if wished.strip(".") else "video"))
     if not videos and not unreadable:
         where = ", ".join(map(printable, paths))
         raise InputError(f"There is no video in {where}. A file with an unusual extension must be named itself.")
-    return videos
+    return dict(videos.values())
 
 
 def _walk(folder: Path, visited: set[Path], unreadable: dict[str, str]) -> Iterator[Path]:
@@ -99,24 +108,30 @@ def _walk(folder: Path, visited: set[Path], unreadable: dict[str, str]) -> Itera
 
 
 def plan(
-    videos: Mapping[Path, str], out: Path, models: dict[str, str], options: Options, fail: Callable[[str, str], None]
+    videos: Mapping[Path, str],
+    out: Path,
+    models: dict[str, str],
+    options: Options,
+    inputs: Inputs,
+    fail: Callable[[str, str], None],
 ) -> list[Task]:
     register, files = Register(out), {}
     for path, wished in videos.items():
         try:
-            files[path] = register.inspect(path, wished)
+            files[path] = register.inspect(path.resolve(), wished)
         except OSError as error:
             fail(wished, cause_of(error))
-    keys = stage_keys(models, options)
-    tasks = [
-        Task(
-            path,
-            entry.stamp,
-            Provenance(entry.video, Recording(entry.path, entry.fingerprint), models, keys),
-            StageCache(out, entry.fingerprint),
-        )
-        for path, entry in zip(files, register.enter(list(files.values())), strict=True)
-    ]
+    entries, tasks = register.enter(list(files.values())), []
+    inputs.match([entry.video for entry in register.entries()])
+    for path, entry in zip(files, entries, strict=True):
+        try:
+            supplied = inputs.of(entry.video, path)
+        except (InputError, OSError) as error:
+            fail(entry.video, cause_of(error))
+            continue
+        recording, keys = Recording(entry.path, entry.fingerprint), stage_keys(models, options, supplied)
+        provenance = Provenance(entry.video, recording, models, keys)
+        tasks.append(Task(path.resolve(), entry.stamp, provenance, StageCache(out, entry.fingerprint), supplied))
     Folder(out).sweep_drafts([task.provenance.video for task in tasks])
     _announce_changes(out, models, {task.provenance.video for task in tasks})
     return tasks

@@ -1,5 +1,6 @@
 """Runs the whole job on files and folders."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
@@ -15,24 +16,32 @@ from ..models.store.selection import select_models
 from ..models.toolkit import Toolkit
 from ..records.files import AnyPath
 from .fuse_video import VideoFuser
+from .imports.inputs import Inputs
 from .ocr.scripts.choice import script_reader
-from .options import Options, options_for, remember
+from .options import options_for, remember
 from .plan import Task, find_videos, plan
 from .progress import Progress
+from .stages import unused_slots
 from .workers.job import Job, Outcome, cause_of
 from .workers.pool import Event, Workers
 from .workers.stopwatch import Stopwatch
+
+log = logging.getLogger(__name__)
 
 
 class Run(Results):
     """The results of the videos that a run was given."""
 
-    def __init__(self, files: Mapping[str, Path], failures: dict[str, str], seconds: dict[str, float]) -> None:
+    def __init__(
+        self, files: Mapping[str, Path], failures: dict[str, str], seconds: dict[str, float], renewed: list[str]
+    ) -> None:
         super().__init__(files)
         self.failures = failures
         """Why, for each video that could not be done."""
         self.seconds = seconds
         """The time spent in each stage, added up over the workers."""
+        self.renewed = renewed
+        """The videos whose results this run wrote."""
 
 
 def run(paths: AnyPath | Iterable[AnyPath], out: AnyPath, *, progress: Progress | None = None, **options: Any) -> Run:
@@ -42,48 +51,53 @@ def run(paths: AnyPath | Iterable[AnyPath], out: AnyPath, *, progress: Progress 
     A video that fails is listed in `Run.failures`, and the rest go on.
     """
     given = [paths] if isinstance(paths, str | PathLike) else list(paths)
-    runner = _Runner(Path(out), options_for(Path(out), options), progress or Progress())
-    return runner.run([Path(path) for path in given])
+    return _Runner([Path(path) for path in given], Path(out), options, progress or Progress()).run()
 
 
 class _Runner:
-    def __init__(self, out: Path, options: Options, progress: Progress) -> None:
-        self._out, self._options, self._progress = out.absolute(), options, progress
-        self._fuser = VideoFuser(out, options)
+    def __init__(self, paths: Sequence[Path], out: Path, options: Mapping[str, Any], progress: Progress) -> None:
+        self._paths, self._out, self._progress = paths, out.absolute(), progress
+        self._notices: list[str] = []
+        """Given only if there is work, so that a run with nothing to do says one line."""
+        self._options = options_for(out, options, self._notices.append)
+        self._fuser = VideoFuser(out, self._options)
         self._failures: dict[str, str] = {}
         self._seconds: Counter[str] = Counter()
 
-    def run(self, paths: Sequence[Path]) -> Run:
+    def run(self) -> Run:
         options, unreadable = self._options, {}
-        videos = find_videos(paths, unreadable)
+        videos, inputs = find_videos(self._paths, unreadable), Inputs(options)
         devices = [Device()] if options.ray else choose_devices(options.device)
         store = ModelStore(Path(options.models) if options.models else None)
         protect_edits(self._out)
-        toolkit = Toolkit(store, select_models(store, options.model_set, options.whisper), devices[0])
+        selection = select_models(store, options.model_set, options.whisper, unused_slots(options))
+        toolkit = Toolkit(store, selection, devices[0])
         toolkit.prepare(options.language)
         for path, cause in unreadable.items():
             self._fail(path, cause)
-        tasks = plan(videos, self._out, self._models(toolkit), options, self._fail)
+        tasks = plan(videos, self._out, self._models(toolkit), options, inputs, self._fail)
         stale = [task for task in tasks if not self._fuser.is_current(task.provenance)]
         try:
             if stale:
+                for notice in self._notices:
+                    log.info("%s", notice)
                 self._work(stale, toolkit, devices)
             remember(self._out, options)
         finally:  # what was finished before an interruption shows in the tables too
             self._fuser.update(task.provenance for task in stale)
         done = [video for task in tasks if (video := task.provenance.video) not in self._failures]
-        return Run(
-            {video: VideoFiles(self._out, video).result_file for video in done}, self._failures, dict(self._seconds)
-        )
+        renewed = [video for task in stale if (video := task.provenance.video) not in self._failures]
+        files = {video: VideoFiles(self._out, video).result_file for video in done}
+        return Run(files, self._failures, dict(self._seconds), renewed)
 
     def _models(self, toolkit: Toolkit) -> dict[str, str]:
         reader = script_reader(self._options.ocr, self._options.language, notify=True)
         return toolkit.identities | ({"text reading": reader.name} if reader else {})
 
     def _work(self, tasks: list[Task], toolkit: Toolkit, devices: list[Device]) -> None:
-        originals: dict[Path, Task] = {}
+        originals: dict[tuple[object, ...], Task] = {}
         for task in tasks:  # copies of one recording share its stages
-            originals.setdefault(task.cache.folder, task)
+            originals.setdefault(task.work, task)
         task_of = {job: task for task in originals.values() for job in task.jobs()}
         if self._options.ray and task_of:
             from .workers.ray import RayWorkers
@@ -98,7 +112,7 @@ class _Runner:
                 self._follow(workers.events(), task_of, workers.place)
         for task in tasks:
             if not task.shares:
-                self._finish(task, self._failures.get(originals[task.cache.folder].provenance.video, ""))
+                self._finish(task, self._failures.get(originals[task.work].provenance.video, ""))
 
     def _follow(self, events: Iterable[Event], task_of: Mapping[Job, Task], place: str) -> None:
         lanes_left = Counter(task_of.values())

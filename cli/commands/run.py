@@ -1,12 +1,24 @@
 """`castlist run`: from videos to results."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
 
-from ...pipeline.choices import Coverage, Ocr
-from ..options import ModelSetChoice, ModelsFolder, Names, Out, RoleModelFile, Unset, WhisperName, chosen
+from ...pipeline.choices import Coverage, Ocr, Stage
+from ..options import (
+    PARTS,
+    ModelSetChoice,
+    ModelsFolder,
+    Names,
+    Out,
+    RoleModelFile,
+    StrategyChoice,
+    Unset,
+    WhisperName,
+    Without,
+    chosen,
+)
 
 
 def run(
@@ -36,6 +48,23 @@ def run(
         typer.Option(case_sensitive=False, help="tesseract reads all text; give --language.", rich_help_panel="Models"),
     ] = None,
     role_model: RoleModelFile = None,
+    turns: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Another diarizer's RTTM, or a folder.", rich_help_panel=PARTS)
+    ] = None,
+    words: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PATH",
+            help="A transcript (CTM, WhisperX JSON, SRT, WebVTT) or a folder; embedded takes a video's subtitles.",
+            rich_help_panel=PARTS,
+        ),
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="STAGES", help=f"Run only some of {', '.join(get_args(Stage))}.", rich_help_panel=PARTS),
+    ] = None,
+    strategy: StrategyChoice = None,
+    without: Without = None,
 ) -> None:
     """Find who is seen, who speaks and in what role, in every shot. OUT remembers its options."""
     from ...pipeline import run as run_pipeline
@@ -59,13 +88,18 @@ def run(
         whisper=whisper,
         ocr=ocr,
         role_model=role_model,
+        turns=turns,
+        words=words,
+        only=only,
+        strategy=strategy,
+        without=without,
     )
     with Bars() as bars:
         results = run_pipeline(paths, out, progress=bars, **options)
-    print_summary(results, out, len(results.failures))
+    print_summary(results, out, len(results.failures), results.renewed)
     if timings:
         notify("Seconds by stage: " + ", ".join(f"{stage} {spent:.1f}" for stage, spent in results.seconds.items()))
-    if transcript == "needed":
+    if transcript == "needed" and results.renewed:
         notify("The transcripts and mentions are partial: the middles of long turns were not transcribed.")
     if results.failures:
         raise typer.Exit(1)

@@ -14,7 +14,7 @@ from .editors.viper import indexed_video, read_xgtf
 from .editors.xml_files import starts_as_xml
 from .labels import Annotations, joined, suffix_of, video_of
 from .repere import read_frame_reference, read_repere
-from .subtitles import read_subtitles, subtitled_video
+from .subtitles import SUBTITLE_SUFFIXES, read_subtitles, subtitled_video
 from .table import read_annotation_table
 
 
@@ -85,7 +85,7 @@ def read_annotations(*paths: Path, kinds: _Readers = REFERENCE_READERS, skip: Pa
     heard: dict[bool, set[str]] = {False: set(), True: set()}  # the videos with speakers, by whether from a transcript
     for file, root in sorted(found, key=lambda pair: suffix_of(pair[0]) in TRANSCRIPT_READERS):
         suffix, clashes = suffix_of(file), namesakes[file.name] > 1 and root.is_dir()
-        video = subtitled_video(file) if suffix in (".srt", ".vtt") else video_of(file)
+        video = subtitled_video(file) if suffix in SUBTITLE_SUFFIXES else video_of(file)
         # mon/20.eaf and tue/20.eaf are the videos mon/20 and tue/20
         full_id = (file.parent.relative_to(root) / video).as_posix() if clashes else video
         if suffix == ".idx":

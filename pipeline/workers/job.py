@@ -4,15 +4,18 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from threading import Event as Flag
 from typing import Any
 
 from ...archive.stages import StageCache
+from ...formats.annotations.subtitles import Subtitle
 from ...models.toolkit import Toolkit
-from ...records import CastlistError, InputError
+from ...records import CastlistError, InputError, Turn
 from ...records.captions import TextLine
 from ..asr.transcription import Transcript, transcribe
+from ..choices import EMBEDDED
 from ..decoding.media import Media
 from ..decoding.pictures import decode_pictures
 from ..decoding.sound import decoded_sound
@@ -25,7 +28,9 @@ from ..shots.cameras import SceneWatcher
 from ..shots.detection import ShotFinder
 from ..shots.stills import StillTaker
 from ..speakers.diarization import diarize
+from ..speakers.given_turns import describe_turns
 from ..stages import Lane, ShotsStage, VoicesStage
+from ..subtitles.embedded import embedded_subtitles
 from .background import Background
 from .stopwatch import Stopwatch
 
@@ -43,6 +48,8 @@ class Job:
     keys: dict[str, str]
     size: int
     """Of the file, when the run began."""
+    turns: tuple[Turn, ...] | None = None
+    """Another tool's, in place of the diarizer's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +112,7 @@ class _Observer:
             missing = {
                 stage: threads.enter_context(Background[Any](build(), stage, self.spare_core))
                 for stage, build in builders.items()
-                if not cache.has(keys[stage])
+                if stage in keys and not cache.has(keys[stage])
             }
             lap("loading")
             for frame in shots.mark(decode_pictures(media, self.toolkit.device.threads)):
@@ -121,19 +128,30 @@ class _Observer:
                 cache.save(keys[stage], extractor.finish(end_s))
                 self.clock.seconds.update(extractor.clock.seconds)
         self.clock.restart()
-        cache.save(keys["stills"], stills.finish(end_s, cache.load(keys["text"], tuple[TextLine, ...]) or ()))
+        lines = cache.load(keys["text"], tuple[TextLine, ...]) if "text" in keys else ()
+        cache.save(keys["stills"], stills.finish(end_s, lines or ()))
         cache.save(keys["shots"], ShotsStage(media.decoding(end_s), shots.finish(end_s), scenes.finish(end_s)))
         lap("decoding and shots")
 
     def listen(self, media: Media) -> None:
         cache, keys, toolkit = self.job.cache, self.job.keys, self.toolkit
+        if "subtitles" in keys and not cache.has(keys["subtitles"]):
+            with Media(self.job.path, self.options.audio_track) as again:
+                cache.save(keys["subtitles"], embedded_subtitles(again, lambda: self.done(0.0)))
+            self.clock.lap("subtitles")
+        if self.options.words == EMBEDDED and cache.load(keys["subtitles"], list[Subtitle]):
+            cache.save(keys["words"], Transcript((), self.options.language))
+        needs_words = "words" in keys and not cache.has(keys["words"])
+        if cache.has(keys["voices"]) and not needs_words:
+            return
         with decoded_sound(media, cache.folder) as sound:
             if not (heard := cache.load(keys["voices"], VoicesStage)):
-                speech, voices = diarize(sound, toolkit, lambda share: self.done(_VOICES_SHARE * share))
+                find = diarize if self.job.turns is None else partial(describe_turns, self.job.turns)
+                speech, voices = find(sound, toolkit, lambda share: self.done(_VOICES_SHARE * share))
                 heard = VoicesStage(media.decoding(sound.duration_s), speech, voices)
                 cache.save(keys["voices"], heard)
             self.clock.lap("voices")
-            if cache.has(keys["words"]):
+            if not needs_words:
                 return
             transcript = Transcript((), None)
             if heard.voices.turns:

@@ -46,6 +46,8 @@ def _analyse(task):
 
 
 def _stage(shots, stage):
+    if stage == "text":
+        return ()
     if stage == "faces":
         return [SimpleNamespace(portrait=f"picture of {body}.".encode()) for body, _, _ in shots]
     middles = (Span(SHOT_S * i, SHOT_S * (i + 1)).middle for i in range(len(shots)))
@@ -67,7 +69,9 @@ def stand_in(monkeypatch):
     monkeypatch.setattr(plan.Task, "jobs", _analyse)
     monkeypatch.setattr(fuse_video, "load_stage", lambda out, own, stage, _: _stage(_shots(out, own), stage))
     monkeypatch.setattr(
-        fuse_video, "load_cues", lambda out, own: replace(_cues(own.video, _shots(out, own)), recording=own.recording)
+        fuse_video,
+        "load_cues",
+        lambda out, own, *_: replace(_cues(own.video, _shots(out, own)), recording=own.recording),
     )
 
 

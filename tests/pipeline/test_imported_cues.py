@@ -1,7 +1,7 @@
 import pytest
 
 from castlist.formats.cue_files import read_cues
-from castlist.pipeline.imported_cues import with_names_found
+from castlist.pipeline.imports.names import with_names_found
 from castlist.records import Box, InputError
 
 SAID = "good evening our reporter peter hudson is in the town tonight"

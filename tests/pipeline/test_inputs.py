@@ -20,7 +20,10 @@ def make(root, *names):
 def ids(out, *paths):
     register = Register(out)
     return [
-        entry.video for entry in register.enter([register.inspect(*video) for video in find_videos(paths, {}).items()])
+        entry.video
+        for entry in register.enter(
+            [register.inspect(path.resolve(), id) for path, id in find_videos(paths, {}).items()]
+        )
     ]
 
 

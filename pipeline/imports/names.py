@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from typing import TypeVar
 
-from ..models.mentions.tagger import NameTagger, find_mentions
-from ..models.ocr.caption_model import CaptionModel
-from ..records import Box, Caption, Cues, Mention, name_key, tidy_name
-from ..records.captions import TextLine
-from ..records.cues import UnplacedLine
-from ..records.geometry import SpanIndex
-from .ocr import find_captions
+from ...models.ocr.caption_model import CaptionModel
+from ...records import Box, Caption, Cues, Mention, name_key
+from ...records.captions import TextLine
+from ...records.cues import UnplacedLine
+from ...records.geometry import SpanIndex
+from ..cues import caption_model, names_among
+from ..ocr import find_captions
+from .truecasing import truecased
 
 Found = TypeVar("Found", Caption, Mention)
 
@@ -20,19 +20,17 @@ _LEFT, _TOP, _ROW, _LETTER = 0.1, 0.75, 0.05, 0.012
 # The lines of one overlay appear within this time.
 _BUILD_S = 1.0
 
-_caption_model, _tagger = cache(CaptionModel.load), cache(NameTagger.load)
-
 
 def with_names_found(cues: Cues) -> Cues:
     """The captions and mentions that were given stay, unless they are found again."""
     if cues.unplaced_lines:
-        lines = list(_stacked(cues.unplaced_lines, _caption_model()))
-        found = find_captions(lines, cues.shots, cues.tracks, cues.duration_s, _caption_model())
+        lines = list(_stacked(cues.unplaced_lines, caption_model()))
+        found = find_captions(lines, cues.shots, cues.tracks, cues.duration_s, caption_model())
         captions = _joined([replace(caption, box=None) for caption in found], cues.captions)
         cues = replace(cues, captions=captions, unplaced_lines=())
-    if cues.words:
-        heard = [replace(mention, name=tidy_name(mention.name)) for mention in find_mentions(cues.words, _tagger())]
-        cues = replace(cues, mentions=_joined(heard, cues.mentions))
+    if cues.words and not (cues.models and cues.mentions):  # castlist's own export has been through the tagger
+        words = truecased(cues.words)
+        cues = replace(cues, words=words, mentions=_joined(names_among(words), cues.mentions))
     return cues
 
 

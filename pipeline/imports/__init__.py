@@ -1,0 +1,1 @@
+"""Cues that other tools made."""

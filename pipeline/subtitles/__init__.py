@@ -1,0 +1,1 @@
+"""Subtitles that come with a recording, as a file beside it or inside it."""
