@@ -1,14 +1,12 @@
 """The probability of each name in each shot: seen, speaking, and both."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from ..models.trees import Trees
-from ..records import Candidate, Cues, FaceTrack, Turn, name_key
+from ..records import Candidate, Cues, FaceTrack, Turn
 from ..records.geometry import SpanIndex
-from ..records.names.comparison import is_full
 from ..records.people import DECIMALS
 from .probability import Reals
 from .propagation.belief import Belief
@@ -30,7 +28,9 @@ def has_face_tracks(cues: Cues) -> bool:
     return bool(cues.tracks) or cues.faces is not None or cues.recording is not None
 
 
-def rank_names(graph: Graph, belief: Belief, model: Trees | None) -> tuple[Candidate, ...]:
+def rank_names(
+    graph: Graph, belief: Belief, model: Trees | None, spellings: Mapping[str, list[str]]
+) -> tuple[Candidate, ...]:
     cues = graph.cues
     if not cues.shots or not graph.names:
         return ()
@@ -42,11 +42,13 @@ def rank_names(graph: Graph, belief: Belief, model: Trees | None) -> tuple[Candi
         both = _seen_speaking(graph, belief.turns, model)
         seen, speaking = both, np.maximum(speaking, both)
     table = np.stack([seen, speaking, both], axis=2)
-    spellings = _other_spellings(graph)
     return tuple(
         Candidate(cues.shots[shot].number, spelling, *(share * table[shot, name]).round(DECIMALS).tolist())
         for shot, name in np.argwhere(table.max(axis=2) >= MIN_CANDIDATE)
-        for spelling, share in ((graph.names[name], 1.0), *((other, OTHER_SPELLING) for other in spellings[name]))
+        for spelling, share in (
+            (graph.names[name], 1.0),
+            *((other, OTHER_SPELLING) for other in spellings.get(graph.names[name], ())),
+        )
         if share * table[shot, name].max() >= MIN_CANDIDATE
     )
 
@@ -71,15 +73,3 @@ def _seen_speaking(graph: Graph, turn_names: Reals, model: Trees | None) -> Real
     else:
         table[features.rows, features.columns] = model(features.values, features.headings)
     return table
-
-
-def _other_spellings(graph: Graph) -> dict[int, list[str]]:
-    columns = {name_key(name): column for column, name in enumerate(graph.names)}
-    cues = graph.cues
-    readings = zip((caption.name for caption in cues.captions), graph.claim_names.tolist(), strict=False)
-    hearings = ((m.heard, columns.get(name_key(m.name))) for m in cues.mentions if is_full(m.heard))
-    others: dict[int, dict[str, str]] = defaultdict(dict)
-    for spelling, column in (*readings, *hearings):
-        if column is not None and name_key(spelling) not in columns:
-            others[column].setdefault(name_key(spelling), spelling)
-    return defaultdict(list, {column: list(own.values()) for column, own in others.items()})

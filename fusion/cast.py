@@ -1,6 +1,7 @@
 """Deciding, from the probabilities, which person each turn and face track belongs to."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -32,38 +33,43 @@ class Cast:
     """Likewise: the claims that gave them their name."""
 
 
-class _Choice(NamedTuple):
-    who: str | int
-    """A name, or else a group."""
-    confidence: float
+class Choice(NamedTuple):
+    who: Hashable
+    """A name, or else what stands for someone unnamed."""
+    confidence: float = 0.0
 
 
-def cast_of(graph: Graph, belief: Belief, grouping: Grouping, min_confidence: float) -> Cast:
+def choose(
+    graph: Graph, belief: Belief, grouping: Grouping, min_confidence: float
+) -> tuple[list[Choice], list[Choice]]:
+    """Who each turn and each track is."""
+    strangers = _strangers(graph, grouping)
+
+    def choices(probabilities: Reals, groups: Ints) -> list[Choice]:
+        best = probabilities.max(axis=1, initial=0).tolist()
+        return [
+            Choice(graph.names[row.argmax()], sure) if sure > 0 and sure >= min_confidence else Choice(strangers[group])
+            for row, sure, group in zip(probabilities, best, groups.tolist(), strict=True)
+        ]
+
+    return choices(belief.turns, grouping.turns), _seen_once(choices(belief.tracks, grouping.tracks), graph.faces.pairs)
+
+
+def cast_of(turn_choices: Sequence[Choice], track_choices: Sequence[Choice], claims: Sequence[Claim]) -> Cast:
     """One person for each name that is given, and one for what is left of each group.
 
     An id tells of the person's first turn, or else their first track. So it does not change when they gain a name,
     nor when other people are named, joined or split.
     """
-    ids: dict[str | int, str] = {}
-
-    def choices(probabilities: Reals, groups: Ints) -> list[_Choice]:
-        best = probabilities.max(axis=1, initial=0).tolist()
-        return [
-            _Choice(graph.names[row.argmax()], sure)
-            if sure > 0 and sure >= min_confidence
-            else _Choice(int(group), 0.0)
-            for row, sure, group in zip(probabilities, best, groups, strict=True)
-        ]
-
-    def parts(kind: str, chosen: list[_Choice]) -> tuple[Part, ...]:
-        return tuple(Part(ids.setdefault(who, f"{kind}-{n}"), sure) for n, (who, sure) in enumerate(chosen, 1))
-
-    turns = parts("voice", choices(belief.turns, grouping.turns))
-    tracks = parts("face", _seen_once(choices(belief.tracks, grouping.tracks), graph.faces.pairs))
+    ids: dict[Hashable, str] = {}
+    turns, tracks = (
+        tuple(Part(ids.setdefault(who, f"{kind}-{n}"), sure) for n, (who, sure) in enumerate(chosen, 1))
+        for kind, chosen in (("voice", turn_choices), ("face", track_choices))
+    )
     names = {person: name for name, person in ids.items() if isinstance(name, str)}
     weighed: dict[str, list[tuple[float, Claim]]] = defaultdict(list)
-    for claim, column in zip(graph.claims, graph.claim_names, strict=True):
-        if person := ids.get(graph.names[column]):
+    for claim in claims:
+        if person := ids.get(claim.name):
             sides = (turns, claim.turns), (tracks, claim.tracks)
             weight = sum(p for own, targets in sides for i, p in targets.items() if own[i].person == person)
             weighed[person].append((weight, claim))
@@ -72,7 +78,25 @@ def cast_of(graph: Graph, belief: Belief, grouping: Grouping, min_confidence: fl
     return Cast(turns, tracks, names, reasons)
 
 
-def _seen_once(chosen: list[_Choice], pairs: Pairs) -> list[_Choice]:
+def _strangers(graph: Graph, grouping: Grouping) -> dict[int, Hashable]:
+    """What stands for each group: its chief given cluster, so that it is one person in every stretch."""
+    heard = ((("voice", turn.voice), turn.span.duration) for turn in graph.cues.turns)
+    seen = ((("face", track.face), track.span.duration) for track in graph.cues.tracks)
+    seconds: Counter[tuple[int, tuple[str, str | None]]] = Counter()
+    for group, (cluster, duration) in zip(
+        [*grouping.turns.tolist(), *grouping.tracks.tolist()], (*heard, *seen), strict=True
+    ):
+        seconds[group, cluster] += duration
+    strangers: dict[int, Hashable] = {}
+    taken = {("face", None)}
+    for group, cluster in sorted(seconds, key=lambda key: (key[1][0] == "face", -seconds[key])):
+        if group not in strangers and cluster not in taken:
+            strangers[group] = cluster
+        taken.add(cluster)
+    return defaultdict(object, strangers)
+
+
+def _seen_once(chosen: list[Choice], pairs: Pairs) -> list[Choice]:
     """Of two faces on screen together with one name or group, the less sure is a stranger, unless they look alike."""
 
     def standing(track: int) -> tuple[bool, float, int]:
@@ -81,5 +105,5 @@ def _seen_once(chosen: list[_Choice], pairs: Pairs) -> list[_Choice]:
     decided = list(chosen)
     for first, second in sorted(pairs.together.tolist(), key=lambda pair: standing(pair[0]), reverse=True):
         if decided[first].who == decided[second].who and pairs.log_odds[first, second] + SEEN_TOGETHER <= 0:
-            decided[second] = _Choice(-1 - second, 0.0)
+            decided[second] = Choice(object())
     return decided

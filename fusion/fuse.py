@@ -2,23 +2,36 @@
 
 import numpy as np
 
-from ..records import ROLES, Cues, Result
+from ..records import ROLES, Candidate, Cues, Result
 from .candidates import rank_names
-from .cast import Cast, cast_of
+from .cast import Cast, Choice, cast_of, choose
 from .config import FusionConfig
+from .names.gathering import Gathered, gather
 from .probability import Reals
-from .propagation.propagate import propagate
 from .results import result_of, titles_of
 from .roles import classify
+from .stretches import propagate_stretches
 
 
 def fuse(cues: Cues, fusion: FusionConfig) -> Result:
     """Conclude who is seen and who speaks. The same cues always give the same result."""
-    propagated = propagate(cues, fusion)
-    graph, belief = propagated.graph, propagated.belief
-    cast = cast_of(graph, belief, propagated.grouping, fusion.min_confidence)
-    candidates = rank_names(graph, belief, fusion.propagation.shots if fusion.propagation else None)
-    return result_of(graph.cues, cast, _roles(graph.cues, cast, fusion), candidates, fusion.settings())
+    return conclude(gather(cues, fusion), fusion)
+
+
+def conclude(gathered: Gathered, fusion: FusionConfig) -> Result:
+    turns: dict[int, Choice] = {}
+    tracks: dict[int, Choice] = {}
+    candidates: dict[tuple[int, str], Candidate] = {}
+    for stretch in propagate_stretches(gathered, fusion):
+        graph, belief = stretch.graph, stretch.belief
+        heard, seen = choose(graph, belief, stretch.grouping, fusion.min_confidence)
+        turns.update(zip(stretch.turns, heard, strict=True))
+        tracks.update(zip(stretch.tracks, seen, strict=True))
+        ranked = rank_names(graph, belief, fusion.propagation and fusion.propagation.shots, gathered.other_spellings)
+        candidates.update(((one.shot, one.name), one) for one in ranked)
+    cues = gathered.cues
+    cast = cast_of([turns[i] for i in sorted(turns)], [tracks[i] for i in sorted(tracks)], gathered.claims)
+    return result_of(cues, cast, _roles(cues, cast, fusion), tuple(candidates.values()), fusion.settings())
 
 
 def _roles(cues: Cues, cast: Cast, fusion: FusionConfig) -> Reals:

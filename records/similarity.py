@@ -1,14 +1,19 @@
 """How alike turns or faces are, as probabilities that do not depend on the model behind them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 
 Floats = NDArray[np.float32]
 
 MIN_TELLING_S = 0.7  # a vector of less speech is about as like a stranger's as like its own speaker's
+
+
+def _expit(log_odds: Floats) -> Floats:
+    """SciPy's would add 0.2 s to the start of every command."""
+    return np.asarray(1 / (1 + np.exp(np.minimum(-log_odds, 80))), np.float32)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +25,7 @@ class Calibration:
     slope: float
 
     def probability(self, distances: Floats) -> Floats:
-        return np.asarray(expit(self.slope * (self.even_distance - distances)), np.float32)
+        return _expit(self.slope * (self.even_distance - distances))
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +74,9 @@ class Embeddings:
         """For each pair, the probability of one person; NaN where it is unknown."""
         return self.calibration.probability(distances(self.vectors, self.vectors))
 
+    def only(self, rows: list[int]) -> Self:
+        return replace(self, vectors=self.vectors[rows])
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class VoiceEmbeddings(Embeddings):
@@ -80,7 +88,10 @@ class VoiceEmbeddings(Embeddings):
 
     def probabilities(self) -> Floats:
         seconds = np.where(self.seconds < MIN_TELLING_S, 0, self.seconds)
-        return expit(self.curve.log_odds(self.vectors @ self.vectors.T, seconds[:, None], seconds))
+        return _expit(self.curve.log_odds(self.vectors @ self.vectors.T, seconds[:, None], seconds))
+
+    def only(self, rows: list[int]) -> Self:
+        return replace(self, vectors=self.vectors[rows], seconds=self.seconds[rows])
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -92,6 +103,9 @@ class Similarities:
     def probabilities(self) -> Floats:
         """For each pair, the probability of one person; NaN where it is unknown."""
         return self.matrix
+
+    def only(self, rows: list[int]) -> Self:
+        return replace(self, matrix=self.matrix[np.ix_(rows, rows)])
 
 
 Likeness = Embeddings | Similarities

@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
 
 from ...records import Box, Caption, Cues, Evidence, Span
 from ...records.geometry import SpanIndex
@@ -33,21 +32,8 @@ SAME_PLACE = 0.03
 INSTANTS = 12
 
 
-@dataclass(frozen=True, slots=True)
-class Placing:
-    """The probability that a caption is about each face, and about each turn's speaker rather than a face."""
-
-    caption: Caption
-    tracks: dict[int, float]
-    turns: dict[int, float]
-
-    def claim(self) -> Claim:
-        caption = self.caption
-        evidence = Evidence("caption", caption.span, ", ".join(filter(None, (caption.text, caption.title))))
-        return Claim(caption.name, evidence, self.turns, self.tracks, caption.title)
-
-
-def place_captions(cues: Cues) -> list[Placing]:
+def place_captions(cues: Cues) -> list[Claim]:
+    """One for each caption."""
     placer = _Placer(cues)
     return [placer.place(caption) for caption in cues.captions]
 
@@ -67,7 +53,7 @@ class _Placer:
             if caption.box and len(self.tracks.overlapping(_instant(caption.span.middle))) == 1
         ]
 
-    def place(self, caption: Caption) -> Placing:
+    def place(self, caption: Caption) -> Claim:
         span = caption.span
         is_banner = span.duration > max(BANNER_S, 0.95 * self.whole_s)
         trust = caption.confidence * (BANNER_NAMES_SOMEONE if is_banner else NAMES_SOMEONE)
@@ -83,7 +69,9 @@ class _Placer:
                 tracks[track] += trust * share / len(moments)
         # Squared, because a caption that outlasts its speaker by a second is not for the next one.
         heard = {i: self.cues.turns[i].span.overlap(span) ** 2 + 1e-9 for i in self.turns.overlapping(span)}
-        return Placing(caption, dict(tracks), {i: voice * share for i, share in _normalised(heard).items()})
+        turns = {i: voice * share for i, share in _normalised(heard).items()}
+        evidence = Evidence("caption", span, ", ".join(filter(None, (caption.text, caption.title))))
+        return Claim(caption.name, evidence, turns, dict(tracks), caption.title)
 
     def _at(self, caption: Caption, time: float, seen: list[int], heard: list[int]) -> tuple[dict[int, float], float]:
         """The share of each face on screen, and of the voice."""

@@ -6,12 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-import numpy as np
-
 from ...records import Attribution, Cues, Evidence
 from ...records.geometry import SpanIndex
 from ...records.names.comparison import is_near_name
-from ..propagation.linking.pairs import NOT_DIFFERENT, Pairs
+from ..propagation.linking.pairs import NOT_DIFFERENT, voice_log_odds
 from .claims import Claim
 
 # A name's odds are raised by this factor at most. A crowd of doubtful names must not outweigh a caption.
@@ -20,15 +18,13 @@ MAX_BOOST = 2.0
 POINTS_TO = 0.15
 
 
-def speech_claims(
-    cues: Cues, attributions: Sequence[Attribution], voices: Pairs, is_written: Callable[[str], bool]
-) -> list[Claim]:
+def speech_claims(cues: Cues, attributions: Sequence[Attribution], is_written: Callable[[str], bool]) -> list[Claim]:
     """A claim for each attribution. `is_written` tells the names whose spelling is known from a caption or a list.
 
     Attributions have already been weighed against the same voice's other names, and fusion is about to weigh them
     again. So each is given the strength that comes out of that second weighing as it went in.
     """
-    spellings = _misheard(cues, attributions, voices, is_written)
+    spellings = _misheard(cues, attributions, is_written)
     attributions = [replace(one, name=spellings.get(one.name, one.name)) for one in attributions if one.probability]
     doubts = _doubts(cues, attributions)
     claims = []
@@ -57,9 +53,7 @@ def _doubts(cues: Cues, attributions: Sequence[Attribution]) -> dict[str, dict[s
     return doubts
 
 
-def _misheard(
-    cues: Cues, attributions: Sequence[Attribution], voices: Pairs, is_written: Callable[[str], bool]
-) -> dict[str, str]:
+def _misheard(cues: Cues, attributions: Sequence[Attribution], is_written: Callable[[str], bool]) -> dict[str, str]:
     """For each misheard name, a like name of the same voice that is written, or that the recogniser was surest of."""
     words = SpanIndex([word.span for word in cues.words])
     doubts: dict[str, float] = defaultdict(lambda: 1.0)
@@ -72,7 +66,8 @@ def _misheard(
     firm = sorted(turns, key=lambda name: (not is_written(name), doubts[name]))
     spellings: dict[str, str] = {}
     for better, name in combinations(firm, 2):
-        one_voice = voices.log_odds[np.ix_(turns[name], turns[better])].max() > NOT_DIFFERENT
-        if one_voice and is_near_name(name, better) and not is_written(name):
-            spellings.setdefault(name, spellings.get(better) or better)
+        if not is_written(name) and is_near_name(name, better):
+            ours = len(turns[name])
+            if voice_log_odds(cues, turns[name] + turns[better])[:ours, ours:].max() > NOT_DIFFERENT:
+                spellings.setdefault(name, spellings.get(better) or better)
     return spellings

@@ -1,19 +1,15 @@
 """The representation that all strategies share: turns, face tracks, names, and the evidence between them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from ...records import Cues, name_key
-from ...records.names.name_list import NameList
-from ..names.attribution import Spoken
-from ..names.caption_claims import place_captions
+from ...records import Cues
 from ..names.claims import Claim
-from ..names.speech_claims import speech_claims
-from ..names.variants import agreed_spellings
+from ..names.gathering import Gathered
 from ..probability import TINY, Ints, Reals, summed
-from .linking.cooccurrence import Sightings, find_sightings
+from .linking.cooccurrence import Sightings
 from .linking.pairs import Pairs, face_pairs, voice_pairs
 
 
@@ -71,31 +67,15 @@ class Graph:
         return np.expm1(np.minimum(summed(np.log1p(about / void), self.claim_names, len(self.names)).T, 30))
 
 
-def build_graph(cues: Cues, spoken: Spoken, name_list: NameList) -> Graph:
-    """The claims are those of the captions, in their order, then those of speech."""
-
-    def is_listed(name: str) -> bool:
-        return name_list.find(name) is not None
-
-    placings = place_captions(cues)
-    voices, faces = voice_pairs(cues), face_pairs(cues)
-    agreed = agreed_spellings(cues, placings, voices, faces, is_listed)
-    said = speech_claims(cues, spoken.attributions, voices, lambda name: name_key(name) in agreed or is_listed(name))
-    claims = [
-        replace(claim, name=agreed.get(name_key(claim.name), claim.name))
-        for claim in (*(placing.claim() for placing in placings), *said)
-    ]
-    spellings: dict[str, str] = {}
-    for claim in claims:
-        spellings.setdefault(name_key(claim.name), claim.name)
-    columns = {key: column for column, key in enumerate(spellings)}
-    claim_names = np.array([columns[name_key(claim.name)] for claim in claims], np.intp)
+def build_graph(gathered: Gathered) -> Graph:
+    cues, claims = gathered.cues, gathered.claims
+    columns = {name: column for column, name in enumerate(dict.fromkeys(claim.name for claim in claims))}
+    claim_names = np.array([columns[claim.name] for claim in claims], np.intp)
     chief = [max([*claim.turns.values(), *claim.tracks.values()], default=0.0) for claim in claims]
-
     denials = np.zeros((len(cues.turns), len(columns)))
-    for name, turn, ratio in spoken.disownings:
-        if (column := columns.get(name_key(agreed.get(name_key(name), name)))) is not None:
-            denials[turn, column] -= np.log(ratio)
+    for name, turn, ratio in gathered.disownings:
+        if name in columns:
+            denials[turn, columns[name]] -= np.log(ratio)
 
     def side(pairs: Pairs, targets: list[Mapping[int, float]], denials: Reals) -> Side:
         seeds = np.zeros((len(pairs.clusters), len(columns)))
@@ -108,10 +88,10 @@ def build_graph(cues: Cues, spoken: Spoken, name_list: NameList) -> Graph:
 
     return Graph(
         cues,
-        list(spellings.values()),
+        list(columns),
         claims,
         claim_names,
-        side(voices, [claim.turns for claim in claims], denials),
-        side(faces, [claim.tracks for claim in claims], np.zeros((len(cues.tracks), len(columns)))),
-        find_sightings(cues, placings),
+        side(voice_pairs(cues), [claim.turns for claim in claims], denials),
+        side(face_pairs(cues), [claim.tracks for claim in claims], np.zeros((len(cues.tracks), len(columns)))),
+        gathered.sightings,
     )

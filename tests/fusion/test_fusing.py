@@ -100,7 +100,7 @@ def test_ids_do_not_change_when_someone_gains_a_name(fusion):
 
 def test_part_of_a_name_speaks_against_a_caption_and_names_nobody(fusion, monkeypatch):
     said = Attribution(mention(0, "Kay", "I'm"), "Kay", turn=0, probability=0.97, partial=True)
-    monkeypatch.setattr("castlist.fusion.propagation.propagate.attribute", lambda *_: Spoken((said,)))
+    monkeypatch.setattr("castlist.fusion.names.gathering.attribute", lambda *_: Spoken((said,)))
     result = fuse(Programme().shot(15, "a", ["a"], "Kim Slater", lips=[0.85]).cues(), fusion)
     assert [person.name for person in result.people if person.name] == []
 
@@ -148,3 +148,17 @@ def test_sound_alone_and_pictures_alone_both_work(fusion):
     named = [caption(1, 4, "Ann Lee")]
     assert speaker_at(fuse(cues(turns=[turn(0, 5, "a"), turn(9, 12, "a")], captions=named), fusion), 10) == "Ann Lee"
     assert faces_at(fuse(cues(tracks=[track(0, 5, "a"), track(9, 12, "a")], captions=named), fusion), 10) == ["Ann Lee"]
+
+
+def test_a_recording_in_stretches_has_the_people_that_it_has_whole(fusion, monkeypatch):
+    show = Programme().shot(10, "h", ["h"], "Hal Ito")
+    for story in range(6):
+        show.shot(30, "r", ["r"]).shot(20, f"g{story}", [f"g{story}"], "Bo Chen" * (story == 3) or None)
+        show.shot(10, "h", ["h"]).shot(10, "h")
+    whole = fuse(show.cues(), fusion)
+    monkeypatch.setattr("castlist.fusion.stretches.MAX_NODES", 8)
+    parted = fuse(show.cues(), fusion)
+    assert [(p.id, p.name, p.speaking_s, p.visible_s, p.evidence) for p in parted.people] == [
+        (p.id, p.name, p.speaking_s, p.visible_s, p.evidence) for p in whole.people
+    ]
+    assert (speaker_at(parted, 425), faces_at(parted, 415)) == ("Hal Ito", ["Hal Ito"])

@@ -1,4 +1,4 @@
-"""Seats name the faces that are too small to recognise, and names stay within their story and programme."""
+"""Seats name the faces that are too small to recognise, and names stay within their story."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ import numpy as np
 from castlist.fusion.fuse import fuse
 from castlist.records import Box, Scenes
 from castlist.records.pictures import SKETCH_HEIGHT, SKETCH_WIDTH
-from tests.builders import CLOSE_UP, Programme, faces_at, speaker_at
+from tests.builders import CLOSE_UP, Programme, faces_at
 
 SEAT_1, SEAT_2 = Box(0.27, 0.4, 0.31, 0.48), Box(0.67, 0.4, 0.71, 0.48)
 WIDE = [(None, SEAT_1), (None, SEAT_2)]
@@ -62,24 +62,6 @@ def test_someone_in_other_clothes_does_not_inherit_the_seat(fusion):
     for jacket, seen in ((RED, "Ann Lee"), (BLUE, None)):
         scenes = Scenes((0, 1, 0), (sketch((SEAT_1, RED)), sketch(), sketch((SEAT_1, jacket))))
         assert faces_at(fuse(show.cues(scenes=scenes), fusion), 12) == [seen]
-
-
-def test_programmes_joined_end_to_end_keep_their_own_names(fusion):
-    """The second even has the first's faces and voices, as when actors are cast again."""
-    show = Programme()
-    for cast in (["Ann Lee", "Bo Chen", "Cy Diaz"], ["Di Egan", "Ed Fox", None]):
-        for who, name in (*zip("abc", cast, strict=True), *zip("abc", [None] * 3, strict=True)):
-            show.shot(5, who, [who], name)
-        show.shot(3)
-    result = fuse(show.cues(), fusion)
-    assert [speaker_at(result, time) for time in (16, 21, 26)] == ["Ann Lee", "Bo Chen", "Cy Diaz"]
-    assert [speaker_at(result, time) for time in (49, 54, 59)] == ["Di Egan", "Ed Fox", None]
-
-
-def test_one_false_caption_does_not_cut_a_programme_in_two(fusion):
-    show = Programme().shot(5, "a", ["a"], "Ann Lee").shot(5, "b", ["b"], "Bo Chen").shot(5, "a", ["a"], "Ann Lee")
-    result = fuse(show.shot(5, "b", ["b"]).shot(5, "a", ["a"], "Town Hall").shot(5, "b", ["b"]).cues(), fusion)
-    assert [speaker_at(result, time) for time in (22, 27)] == ["Ann Lee", "Bo Chen"]
 
 
 def test_a_camera_that_is_cut_to_whenever_someone_speaks_shows_them_though_in_profile(fusion):

@@ -12,12 +12,12 @@ from ...formats.annotations.files import read_annotations
 from ...formats.annotations.labels import Annotations
 from ...formats.cue_files import read_cues
 from ...fusion.config import FusionConfig
+from ...fusion.names.gathering import gather
 from ...fusion.probability import Reals
 from ...fusion.propagation.cluster_names import Naming, name_clusters
 from ...fusion.propagation.features import Features
-from ...fusion.propagation.graph import Graph
+from ...fusion.propagation.graph import Graph, build_graph
 from ...fusion.propagation.linking.clustering import Clusters, cluster
-from ...fusion.propagation.propagate import gather
 from ...fusion.propagation.shot_model import overlaps, presence_features
 from ...fusion.propagation.turn_model import calibration_terms, find_joins, join_turns, joined_names
 from ...models.propagation import PropagationModel
@@ -53,7 +53,7 @@ def read_videos(folder: Path, fusion: FusionConfig) -> list[TrainingVideo]:
     reference, videos = read_annotations(folder), []
     for cues in read_cues(folder / "cues"):
         truth = reference.only({cues.video})
-        if truth.videos() and cues.turns and (graph := gather(without_face_times(cues), fusion)).names:
+        if truth.videos() and cues.turns and (graph := build_graph(gather(without_face_times(cues), fusion))).names:
             clusters = cluster(graph)
             videos.append(TrainingVideo(graph, clusters, name_clusters(graph, clusters), truth, _talking_faces(cues)))
     return videos

@@ -9,7 +9,7 @@ import numpy as np
 
 from ....records import Cues, Span
 from ....records.geometry import SpanIndex
-from ...names.caption_claims import Placing
+from ...names.claims import Claim
 from ...probability import Ints, Reals, logit
 
 # A shot shows the speaker about 7 times in 10, and any one other person about once in 14.
@@ -72,13 +72,13 @@ class Sightings:
         return np.minimum(LINK_PRIOR + evidence - 4 * np.maximum(1 - 3 * met, 0), 30)
 
 
-def find_sightings(cues: Cues, placings: Sequence[Placing]) -> Sightings:
+def find_sightings(cues: Cues, claims: Sequence[Claim]) -> Sightings:
     tracks, shots = SpanIndex([t.span for t in cues.tracks]), SpanIndex([s.span for s in cues.shots])
     lips = {(pair.turn, pair.track): pair.probability for pair in cues.speaking_faces}
     captioned = defaultdict(list)
-    for placing in placings:
-        for track, share in placing.tracks.items():
-            captioned[track].append((placing.caption.span, share))
+    for claim in claims:
+        for track, share in claim.tracks.items():
+            captioned[track].append((claim.evidence.span, share))
     unknown = {i for track in cues.tracks if track.face is None for i in shots.overlapping(track.span)}
     telling = [MAY_SHOW_ANYONE if i in unknown else 1.0 for i in range(len(cues.shots))]
     rows, exposure = [], []

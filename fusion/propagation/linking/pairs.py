@@ -41,22 +41,34 @@ class Pairs:
 
 
 def voice_pairs(cues: Cues) -> Pairs:
-    spans = [turn.span for turn in cues.turns]
-    clusters = _numbered([turn.voice for turn in cues.turns])
-    log_odds = _log_odds(cues.voices, clusters, VOICE_CLUSTERS)
-    if cues.voices is not None:
-        times = np.array([span.middle for span in spans], np.float32)
-        log_odds -= DISTANCE * np.log(np.clip(np.abs(times[:, None] - times) / STORY_S, 1, FAR_S / STORY_S))
+    spans, clusters = [turn.span for turn in cues.turns], _numbered([turn.voice for turn in cues.turns])
+    log_odds = voice_log_odds(cues, list(range(len(spans))))
     return Pairs(log_odds, clusters, _weights(spans), np.ones(len(spans), bool), _together(spans))
 
 
 def face_pairs(cues: Cues) -> Pairs:
     spans = [track.span for track in cues.tracks]
-    clusters = _numbered([(track.face, i if track.face is None else 0) for i, track in enumerate(cues.tracks)])
+    clusters = _numbered([object() if track.face is None else track.face for track in cues.tracks])
     recognisable = np.array([track.face is not None for track in cues.tracks], bool)
-    log_odds = _log_odds(cues.faces, clusters, FACE_CLUSTERS)
+    log_odds = face_log_odds(cues, list(range(len(spans))))
     log_odds[~recognisable] = log_odds[:, ~recognisable] = -1.0
     return Pairs(log_odds, clusters, _weights(spans) * np.where(recognisable, 1, 1e-3), recognisable, _together(spans))
+
+
+def voice_log_odds(cues: Cues, turns: list[int]) -> Floats:
+    """Between each two of these turns."""
+    clusters = _numbered([cues.turns[i].voice for i in turns])
+    log_odds = _log_odds(cues.voices and cues.voices.only(turns), clusters, VOICE_CLUSTERS)
+    if cues.voices is not None:
+        times = np.array([cues.turns[i].span.middle for i in turns], np.float32)
+        log_odds -= DISTANCE * np.log(np.clip(np.abs(times[:, None] - times) / STORY_S, 1, FAR_S / STORY_S))
+    return log_odds
+
+
+def face_log_odds(cues: Cues, tracks: list[int]) -> Floats:
+    """Between each two of these tracks, where both are recognisable."""
+    clusters = _numbered([cues.tracks[i].face for i in tracks])
+    return _log_odds(cues.faces and cues.faces.only(tracks), clusters, FACE_CLUSTERS)
 
 
 def _numbered(labels: Sequence[object]) -> Ints:
