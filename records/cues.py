@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from .captions import Caption
+from .captions import Caption, LineVerdict
 from .geometry import Span
 from .pictures import FaceTrack, Scenes, Shot
 from .result import Recording
@@ -54,6 +54,8 @@ class Cues:
     faces: Likeness | None = None
     """A row for each track."""
     captions: tuple[Caption, ...] = ()
+    verdicts: tuple[LineVerdict, ...] = ()
+    """Why each line on screen was taken for a caption, or was not. Fusion does not read them."""
     unplaced_lines: tuple[UnplacedLine, ...] = ()
     """Fusion does not read them: importing finds the captions among them."""
     turns: tuple[Turn, ...] = ()
