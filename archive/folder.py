@@ -26,6 +26,7 @@ class Folder:
     def __init__(self, out: Path) -> None:
         self.out = out
         self.corrections = out / "corrections.csv"
+        self.sample = out / "sample.csv"
         self.tables = {name: out / f"{name}.csv" for name in ("people", "shots", "turns")}
         self.page = out / "index.html"
         self.page_lists = out / REPORT_DATA / "catalogue.js"
@@ -42,6 +43,10 @@ class Folder:
         self.applied_corrections = private / "applied-corrections.csv"
         self.earlier_corrections = private / "earlier-corrections"
         self.index = private / "index.sqlite"
+        self.sampled = private / "sampled.json"
+        """The videos that the sample was drawn from."""
+        self.runs = private / "runs"
+        """What each run was given, and what failed in it."""
         self.stages = private / "stages"
         self.provenances = private / "provenance"
         self.own_results = private / "own"
@@ -52,7 +57,7 @@ class Folder:
 
     def reserved_names(self) -> list[str]:
         """No video's folder can have one of these."""
-        files = self.corrections, *self.tables.values(), self.page
+        files = self.corrections, self.sample, *self.tables.values(), self.page
         return [PRIVATE, REPORT_DATA, RESULT_FILE, *(file.name for file in files)]
 
     def make(self) -> None:
