@@ -1,8 +1,8 @@
-"""Finds where a person is seen, heard, captioned or mentioned, and words in titles and transcripts."""
+"""Finds where a person is seen, heard, captioned or mentioned, and words on screen and in transcripts."""
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import get_args
@@ -11,17 +11,19 @@ import msgspec
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from ..records import InputError
+from ..records import InputError, Recording, Span
 from ..records.files import AnyPath
+from ..records.timecodes import timecode_at
 from .index import Database, Occurrence, refresh, with_index
-from .index.entries import PASSAGE_BITS, How, spelling_of
+from .index.entries import How, spelling_of
+from .index.passages import Kind, passages_with
 
-HOWS: tuple[How, ...] = get_args(How)
+HOWS: tuple[How | Kind, ...] = (*get_args(How), *get_args(Kind))
 # One slip is allowed for so many letters: none in "Li", one in "Smith", two in "Solheim Jr".
 LETTERS_PER_SLIP = 4
 MAX_SLIPS = 3
-_CONTEXT_WORDS = 14
 _occurrences = msgspec.msgpack.Decoder(list[Occurrence]).decode
+recording_from = msgspec.msgpack.Decoder(Recording | None).decode
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,22 +34,40 @@ class Hit:
     name: str
     """For a transcript, the speaker's. Empty for someone unnamed."""
     role: str
-    how: How
+    how: How | Kind
     text: str
-    """The person's title, or the words that were found."""
+    """The person's title, or the words that were found, among those around them."""
+    file: str = ""
+    timecode: str = ""
+    """Of the start. Empty for a file that has none."""
 
 
-def search(out: AnyPath, query: str, hows: Collection[str] = HOWS, limit: int | None = None) -> list[Hit]:
-    """People first, by name, video and time; then titles and transcripts that hold the words in that order."""
+def search(
+    out: AnyPath, query: str, hows: Collection[str] = HOWS, limit: int | None = None, *, rescan: bool = True
+) -> list[Hit]:
+    """People first, by name, video and time; then the places that have the words in that order.
+
+    Without `rescan`, results that were copied in or edited since the last command are not noticed.
+    """
     if not query.strip():
         raise InputError("Give a name, or some words, to search for.")
     if unknown := sorted(set(hows) - set(HOWS)):
         raise InputError(f"Nobody appears as {unknown[0]!r}; choose from {', '.join(HOWS)}.")
 
     def work(database: Database) -> list[Hit]:
-        refresh(database, Path(out))
-        people = list(islice((hit for hit in _people(database, query) if hit.how in hows), limit))
-        passages = _passages(database, query, hows, None if limit is None else limit - len(people))
+        if rescan:
+            refresh(database, Path(out))
+        source = cache(partial(_source, database))
+
+        def hit(no: int, span: Span, name: str, role: str, how: How | Kind, text: str) -> Hit:
+            video, file = source(no)
+            place = (file.path, timecode_at(file.timecode, file.frame_rate, span.start)) if file else ()
+            return Hit(video, span.start, span.end, name, role, how, text, *place)
+
+        named = islice(((no, s) for no, s in _people(database, query) if s.how in hows), limit)
+        people = [hit(no, Span(s.start, s.end), s.name, s.role, s.how, s.text) for no, s in named]
+        found = islice(passages_with(database, query, hows), limit and limit - len(people))
+        passages = (hit(no, p.span, p.name, p.role, p.kind, p.text) for no, p in found)
         return people + sorted(passages, key=lambda hit: (hit.video, hit.start))
 
     return with_index(Path(out), work)
@@ -70,15 +90,20 @@ def unknown_name(out: Path, name: str) -> str:
     return f"nobody is named {name!r}" + (f"; did you mean {' or '.join(map(repr, islice(near, 3)))}?" if near else "")
 
 
-def _people(database: Database, query: str) -> Iterator[Hit]:
+def _source(database: Database, no: int) -> tuple[str, Recording | None]:
+    query = "SELECT video, recording FROM videos JOIN recordings USING (no) WHERE no = ?"
+    video, packed = database.execute(query, (no,)).fetchone()
+    return video, recording_from(packed)
+
+
+def _people(database: Database, query: str) -> Iterator[tuple[int, Occurrence]]:
     (joined,) = database.execute("SELECT group_concat(spelling, char(10)) FROM spellings").fetchone()
     for spelling in spellings_like(spelling_of(query), joined or ""):
-        rows = "SELECT no, video FROM occurrences JOIN videos USING (no) WHERE spelling = ? ORDER BY video"
-        for no, video in database.execute(rows, (spelling,)).fetchall():
+        rows = "SELECT no FROM occurrences JOIN videos USING (no) WHERE spelling = ? ORDER BY video"
+        for (no,) in database.execute(rows, (spelling,)).fetchall():
             row = database.execute("SELECT occurrences FROM occurrences WHERE no = ? AND spelling = ?", (no, spelling))
             found = [s for (packed,) in row.fetchall() for s in _occurrences(packed)]
-            for s in sorted(found, key=lambda s: (s.start, HOWS.index(s.how))):
-                yield Hit(video, s.start, s.end, s.name, s.role, s.how, s.text)
+            yield from ((no, s) for s in sorted(found, key=lambda s: (s.start, HOWS.index(s.how))))
 
 
 def spellings_like(wanted: str, lines: str) -> list[str]:
@@ -116,15 +141,3 @@ def _lines_with(padded: str, part: str) -> Iterator[str]:
         end = padded.index("\n", position)
         yield padded[padded.rindex("\n", 0, position) + 1 : end]
         position = padded.find(part, end)
-
-
-def _passages(database: Database, query: str, hows: Collection[str], limit: int | None) -> list[Hit]:
-    if limit == 0 or not (words := re.findall(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*", query)):
-        return []
-    rows = database.execute(
-        f"SELECT video, start, end, name, role, kind, snippet(passages, 0, '', '', '…', {_CONTEXT_WORDS})"
-        f" FROM passages CROSS JOIN videos ON no = passages.rowid >> {PASSAGE_BITS}"
-        " WHERE passages MATCH ? AND kind IN (?, ?) LIMIT ?",
-        (f'"{" ".join(words)}"', *(how if how in hows else "" for how in HOWS[-2:]), limit or -1),
-    )
-    return [Hit(*row) for row in rows]

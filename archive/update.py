@@ -1,10 +1,9 @@
 """Brings the results of an output folder in line with its corrections, its galleries and each other."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -31,12 +30,13 @@ from .corrections import Corrections, keep_history, load_corrections, name_keys_
 from .edits import protect_edits
 from .folder import Folder, VideoFiles, locked
 from .forgetting.forgotten import Forgotten
-from .index import Database, enter_result, stale_videos, with_index
+from .index import Database, enter_result, refresh, stale_videos, with_index
 from .index.entries import readable_result
 from .index.table_files import write_tables
 from .provenance import load_provenance, save_provenance
 from .recognition.matches import all_matches, enter_profiles
 from .stills import save_stills
+from .totals.namesakes import namesake_numbers
 
 log = logging.getLogger(__name__)
 
@@ -49,15 +49,31 @@ class Update:
     """For each line of the corrections file that has no effect, why."""
 
 
-def update(out: Path) -> Update:
-    """Does only what has changed since the last time, and rewrites the tables. It can be interrupted anywhere."""
+def update(out: Path, only: Collection[str] | None = None, *, tables: bool = True) -> Update:
+    """Does only what has changed since the last time. It can be interrupted anywhere, and the next time does the rest.
+
+    `only` these videos follow their corrections at a cost that does not grow with the archive: they keep the matches
+    that they had, and other videos and the tables wait.
+    """
     protect_edits(out)
     with locked(out):
         keep_history(out)
-        done = with_index(out, lambda database: _Updater(out, database).update())
+        done = with_index(out, lambda database: _Updater(out, database, only).update(tables))
     for line, cause in done.missed.items():
         log.warning("%s, line %d has no effect: %s.", Folder(out).corrections, line, cause)
     return done
+
+
+def update_tables(out: Path) -> None:
+    """After an update that left them out."""
+
+    def write(database: Database) -> None:
+        refresh(database, out)  # the index may just have been made anew
+        write_tables(database, out)
+
+    protect_edits(out)
+    with locked(out):
+        with_index(out, write)
 
 
 def publish(out: Path, results: Iterable[Result]) -> None:
@@ -134,34 +150,53 @@ def _enter_anew(database: Database, result: Result, stamp: str) -> None:
 
 
 class _Updater:
-    def __init__(self, out: Path, database: Database) -> None:
-        self._out, self._database = out, database
-        self._stamps, self._stale = stale_videos(database, out)
-        self._corrections = Corrections(load_corrections(out), self._stamps)
+    def __init__(self, out: Path, database: Database, only: Collection[str] | None) -> None:
+        self._out, self._database, self._only = out, database, only
+        if only is None:
+            self._stamps, self._stale = stale_videos(database, out)
+            videos = self._stamps.keys()
+        else:
+            entered = dict(database.execute("SELECT video, stamp FROM videos"))
+            self._stamps = {v: stamp_of(file) for v in only if (file := VideoFiles(out, v).result_file).is_file()}
+            self._stale = {video for video, stamp in self._stamps.items() if entered.get(video) != stamp}
+            videos = entered.keys() | self._stamps.keys()
+        self._corrections = Corrections(load_corrections(out), videos)
+        self._own_names = {video: msgspec.msgpack.decode(names) for video, names in self._saved("own_names")}
         self._name_lists: dict[str, NameList] = {}
         self._done = Update()
         self._forgotten = Forgotten(out)
 
-    def update(self) -> Update:
+    def update(self, tables: bool) -> Update:
         bases = dict(self._database.execute("SELECT video, basis FROM videos"))
         for video in self._stamps:
             if video in self._stale or bases.get(video) != self._key(video):
                 self._profile(video)
-        matches, out_of_reach = all_matches(self._database, self._forgotten.includes)
+        matches, out_of_reach = self._matches()
         for video, applied in self._database.execute("SELECT video, applied FROM videos").fetchall():
             found, keeps_gallery = matches.get(video, ()), video in out_of_reach
             if video in self._stamps and applied != self._key(video, found, keeps_gallery):
                 self._revise(video, found, keeps_gallery)
-        for copy in sorted(result_stamps(self._out, self._stamps, with_copies=True).keys() - self._stamps.keys()):
-            log.warning("%s is a copy of another video's folder, and is not counted.", self._out / copy)
-        write_tables(self._database, self._out)
+        if self._only is None:
+            namesake_numbers(self._database, self._out)  # so that totals find them ready
+            for copy in sorted(result_stamps(self._out, self._stamps, with_copies=True).keys() - self._stamps.keys()):
+                log.warning("%s is a copy of another video's folder, and is not counted.", self._out / copy)
+            if tables:
+                write_tables(self._database, self._out)
         self._done.missed = dict(sorted(self._missed().items()))
         return self._done
 
-    @cached_property
-    def _own_names(self) -> dict[str, list[str]]:
-        rows = self._database.execute("SELECT video, own_names FROM videos JOIN details USING (no)")
-        return {video: msgspec.msgpack.decode(names) for video, names in rows if names}
+    def _saved(self, column: str) -> list[tuple[str, bytes]]:
+        """For the videos in hand that have it."""
+        query = f"SELECT video, {column} FROM videos JOIN revisions USING (no) WHERE {column} IS NOT NULL"
+        return [row for row in self._database.execute(query) if row[0] in self._stamps]
+
+    def _matches(self) -> tuple[dict[str, list[Match]], set[str]]:
+        """By video; and the videos that keep what a gallery gave them."""
+        if self._only is None:
+            return all_matches(self._database, self._forgotten.includes)
+        saved = {v: msgspec.msgpack.decode(own, type=tuple[list[Match], bool]) for v, own in self._saved("matches")}
+        keeping = {video for video in self._stamps if video not in saved or saved[video][1]}
+        return {video: found for video, (found, _) in saved.items()}, keeping
 
     def _concerning(self, video: str, matches: Sequence[Match] = ()) -> list[Correction]:
         names = self._own_names.get(video, [])
@@ -189,8 +224,9 @@ class _Updater:
             gallery = str(own.settings.get("gallery_folder") or "")
             enter_profiles(database, no, profiles, not own.settings.get("isolated"), gallery)
             database.execute(
-                "UPDATE details SET own_names = ?, missed = ? WHERE no = ?",
-                (msgspec.msgpack.encode(self._own_names[video]), msgspec.msgpack.encode(list(missed.items())), no),
+                "INSERT INTO revisions (no, own_names, missed) VALUES (?, ?, ?)"
+                " ON CONFLICT (no) DO UPDATE SET own_names = excluded.own_names, missed = excluded.missed",
+                (no, msgspec.msgpack.encode(self._own_names[video]), msgspec.msgpack.encode(list(missed.items()))),
             )
             is_own = own is shown and not draft.helped_by
             self._mark(no, self._key(video), self._key(video) if is_own else None)
@@ -214,6 +250,8 @@ class _Updater:
                 self._done.changed.append(video)
             for (no,) in database.execute("SELECT no FROM videos WHERE video = ?", (video,)).fetchall():
                 self._mark(no, self._key(video), self._key(video, found, keeps_gallery))
+                packed = msgspec.msgpack.encode((found, keeps_gallery))
+                database.execute("UPDATE revisions SET matches = ? WHERE no = ?", (packed, no))
 
     def _mark(self, no: int, basis: str, applied: str | None) -> None:
         self._database.execute("UPDATE videos SET basis = ?, applied = ? WHERE no = ?", (basis, applied, no))
@@ -231,6 +269,6 @@ class _Updater:
     def _missed(self) -> dict[int, str]:
         missed = {line: f"there is no video {c.video!r} here" for line, c in self._corrections.strays.items()}
         causes: dict[Correction, str] = {}
-        for (packed,) in self._database.execute("SELECT missed FROM details WHERE length(missed) > 1"):
+        for (packed,) in self._database.execute("SELECT missed FROM revisions WHERE length(missed) > 1"):
             causes.update(msgspec.msgpack.decode(packed, type=list[tuple[Correction, str]]))
         return missed | {line: causes[c] for line, c in self._corrections.by_line.items() if c in causes}

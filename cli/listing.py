@@ -1,4 +1,4 @@
-"""What the commands on a finished folder share: its argument, and printing a table."""
+"""What the commands on a finished folder share: their arguments, and printing a table."""
 
 import sys
 from collections.abc import Collection, Iterable, Sequence
@@ -9,6 +9,15 @@ import typer
 
 Finished = Annotated[Path, typer.Argument(metavar="OUT", help="The output folder of `run` or `fuse`.")]
 AsCsv = Annotated[bool, typer.Option("--csv", help="Write CSV, with times in seconds.")]
+Manifest = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A table of video, channel, programme, start and duration.")
+]
+Pattern = Annotated[str | None, typer.Option(help="How videos are named, such as {channel}_{date}_{time}_{programme}.")]
+Where = Annotated[
+    list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Only this; with != all but this. Can be repeated.")
+]
+Since = Annotated[str | None, typer.Option("--from", "--since", metavar="DATE", help="The first day, month or year.")]
+Until = Annotated[str | None, typer.Option("--to", "--until", metavar="DATE", help="The last day, month or year.")]
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -24,9 +33,12 @@ def print_columns(header: Sequence[str], rows: Iterable[Sequence[object]], right
 
     from .messages import plain
 
-    lines = [[plain(cell).plain.replace("\n", " ") for cell in row] for row in (header, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    for number, line in enumerate(lines):
-        pads = (" " * (width - cell_len(cell)) for width, cell in zip(widths, line, strict=True))
-        cells = (pad + cell if i in right else cell + pad for i, (pad, cell) in enumerate(zip(pads, line, strict=True)))
-        typer.secho("  ".join(cells).rstrip(), bold=number == 0 or None)
+    columns = []
+    for number, cells in enumerate(zip(header, *rows, strict=True)):
+        texts = [text if text.isprintable() else plain(text).plain.replace("\n", " ") for text in map(str, cells)]
+        lengths = [len(text) if text.isascii() else cell_len(text) for text in texts]
+        width, pad = max(lengths), str.rjust if number in right else str.ljust
+        columns.append([pad(text, width + len(text) - length) for text, length in zip(texts, lengths, strict=True)])
+    first, *rest = ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
+    typer.secho(first, bold=True)
+    typer.echo("".join(f"{line}\n" for line in rest), nl=False)

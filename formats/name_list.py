@@ -1,13 +1,15 @@
 """Name lists: a name a line, or a table with a header."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from datetime import date
 from itertools import islice
 from pathlib import Path
 
 from ..records import ROLES, InputError, Role, name_key, tidy_name
 from ..records.names.name_list import ListedPerson, NameList
 from .role_labels import is_job_title, parse_role
+from .schedules.dates import Dates
 from .text import Place, Record, is_blank, read_lines, read_table
 
 _HEADINGS = {
@@ -18,12 +20,18 @@ _HEADINGS = {
     "role": "role roles",
 }
 _COLUMNS = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split()}
+_PERIOD = {
+    "since": "from since start start_date valid_from date_from from_date du depuis debut date_debut date_de_debut von",
+    "until": "to until end end_date valid_to valid_until date_to to_date au jusqu_au fin date_fin date_de_fin bis",
+}
+_ONGOING = frozenset({"now", "present", "current", "today", "ongoing", "9999-12-31"})
 _OWN_COLUMNS = {"video", "speaking_s", "visible_s"}
 _OWN_FINDINGS = {*_OWN_COLUMNS, "confidence", "named_by", "person"}
 """In castlist's `people.csv`, these and the role are the models' findings in one video, and no facts of the person."""
 _UNKNOWN = frozenset({"?", "none", "unknown"})
 _SEPARATOR = re.compile(r"[,;\t|]")
 _LETTER = re.compile(r"[^\W\d_]")
+_DATED = re.compile(r"\b(?:19|20)\d\d(?:\d{4})?(?![.,]\d+$|\d)|\d[-/.]\d\d?[-/.]\d\d")
 _SUFFIX = re.compile(r"(?:jr|sr|ii|iii|iv|ph\.?d|md)\.?", re.IGNORECASE)
 _HEADER_LINES = 30
 """How far down a header is looked for: more than any title and notes above a table."""
@@ -54,7 +62,10 @@ def _table_people(path: Path, headings: dict[str, str]) -> Iterator[ListedPerson
     others = {column: heading for column, heading in headings.items() if column not in _HEADINGS}
     if is_own := headings.keys() >= _OWN_COLUMNS:
         others = {column: heading for column, heading in others.items() if column not in _OWN_FINDINGS}
-    for record in read_table(path, [required], list(headings), _COLUMNS):
+    records = read_table(path, [required], list(headings), _COLUMNS)
+    since, until = (_date_column(records, _PERIOD[end].split(), others) for end in _PERIOD)
+    dates = Dates(records, (since, until))
+    for record in records:
         cells = record.cells
         name, given, family, role = cells[required], cells.get("given"), cells.get("family"), cells.get("role", "")
         if name.startswith(("#", "```")) or (is_own and not name):
@@ -71,7 +82,21 @@ def _table_people(path: Path, headings: dict[str, str]) -> Iterator[ListedPerson
         details = {heading: cells[column] for column, heading in others.items() if cells.get(column)}
         if not role_of_cell[role] and not _is_empty(role):
             details[headings["role"]] = role
-        yield ListedPerson(_name(name, record), _aliases(record), role_of_cell[role], details)
+        first = date.min if _is_open(record[since]) else dates.period(record, since)[0]
+        last = date.max if _is_open(record[until]) else dates.period(record, until)[1]
+        if last < first:
+            raise record.error(f"the row would end on {last}, before it starts on {first}")
+        yield ListedPerson(_name(name, record), _aliases(record), role_of_cell[role], details, first, last)
+
+
+def _date_column(records: list[Record], headings: list[str], columns: Collection[str]) -> str:
+    """Empty if there is none. A column headed From may as well hold towns, or Start seconds."""
+    found = (heading for heading in headings if heading in columns)
+    return next((column for column in found if any(_DATED.search(record[column]) for record in records)), "")
+
+
+def _is_open(cell: str) -> bool:
+    return _is_empty(cell) or cell.casefold() in _ONGOING
 
 
 def _is_empty(cell: str) -> bool:

@@ -57,7 +57,7 @@ def test_the_results_are_read_whole(out):
     for video, result in load(out).items():
         assert is_within(json.loads((out / video / "result.json").read_bytes()), msgspec.to_builtins(result))
     assert {hit.video for hit in search(out, "whitfield", ["seen"])} == set(NAMES)
-    assert {row[0] for row in totals(out).rows} == {name for own in NAMES.values() for name in own}
+    assert {row[0] for row in totals(out).rows} - {"(unnamed)"} == {name for own in NAMES.values() for name in own}
 
 
 def test_an_update_keeps_every_name_and_picture_and_closes_the_vectors(out, capsys):

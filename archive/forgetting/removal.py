@@ -1,7 +1,7 @@
 """Removes a person from an output folder: their names, their pictures, and their face and voice vectors."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,6 +22,7 @@ from ..edits import protect_edits
 from ..folder import Folder, VideoFiles, locked
 from ..register import Register
 from ..stills import hide_stills
+from ..totals.sample import unname_in_sample
 from ..update import save_result, update
 from .forgotten import Forgotten
 
@@ -66,6 +67,9 @@ def forget(out: Path, name: str) -> Removal:
         names |= {alias for alias in aliases if is_full(alias) and key_of_name(alias) not in in_use}
         for copy in (folder.applied_corrections, *folder.earlier_corrections.glob("*.csv")):
             _drop_lines(copy, forgotten.names | set(map(hashed, names)))
+        with suppress(InputError):  # the search for leftovers finds a sample that cannot be read
+            keys = set(map(key_of_name, names))
+            unname_in_sample(out, lambda name: key_of_name(name) in keys, _without(names))
     return Removal(found, names)
 
 
@@ -77,6 +81,12 @@ def _results(out: Path, videos: Collection[str]) -> Iterator[tuple[VideoFiles, R
         except InputError:
             continue
         yield files, files.own_result(shown), shown
+
+
+def _without(names: Collection[str]) -> Callable[[str], str]:
+    """Takes the names out of a text of the user's."""
+    remove = remover(set(map(hashed, names)))
+    return lambda text: edited(text, remove)
 
 
 def _renamings(name: str, corrections: Sequence[Correction]) -> set[str]:
@@ -148,7 +158,7 @@ def _rewritten(
             dropped = {name for name in dropped - {"", NOBODY} if name in names or not draft.holder_of(name)}
             aliases |= dropped
             erasure |= Erasure(frozenset(map(hashed, dropped)))
-    keys, remove = set(map(key_of_name, names)), remover(set(map(hashed, names)))
+    keys, cleared = set(map(key_of_name, names)), _without(names)
 
     def blank(given: str) -> str:
         return NOBODY if key_of_name(given) in keys else given
@@ -159,8 +169,8 @@ def _rewritten(
             speaker=blank(c.speaker),
             face=blank(c.face),
             name=blank(c.name),
-            note=edited(c.note, remove),
-            others=tuple((heading, edited(cell, remove)) for heading, cell in c.others),
+            note=cleared(c.note),
+            others=tuple((heading, cleared(cell)) for heading, cell in c.others),
         )
         for c in rows.values()
         if (c.was or c.at_s is not None) and key_of_name(c.was) not in keys

@@ -1,6 +1,6 @@
 """An SQLite file that sums up the results, so that nothing has to read them all. It can always be built again."""
 
 from .database import Database, with_index
-from .entries import Facts, Occurrence, enter_result, refresh, remove_video, stale_videos
+from .entries import Occurrence, enter_result, known_videos, refresh, stale_videos
 
-__all__ = ["Database", "Facts", "Occurrence", "enter_result", "refresh", "remove_video", "stale_videos", "with_index"]
+__all__ = ["Database", "Occurrence", "enter_result", "known_videos", "refresh", "stale_videos", "with_index"]

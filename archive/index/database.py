@@ -3,13 +3,13 @@
 import logging
 import os
 import sqlite3
-import zlib
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from lz4.block import LZ4BlockError
 
 from ...formats.result_file import no_results, result_stamps
 from ...records.files import CLOSED_FILE
@@ -21,7 +21,7 @@ Database = sqlite3.Connection
 Outcome = TypeVar("Outcome")
 
 # It goes up when a table changes, or how its contents are worked out. An older index is built again.
-_VERSION = 4
+_VERSION = 5
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS videos (
     no INTEGER PRIMARY KEY, video TEXT UNIQUE NOT NULL,
@@ -29,19 +29,32 @@ CREATE TABLE IF NOT EXISTS videos (
     basis TEXT,           -- a key for the corrections that its profiles follow
     applied TEXT          -- a key for the corrections and matches that result.json follows
 );
-CREATE TABLE IF NOT EXISTS details (no INTEGER PRIMARY KEY, facts BLOB, own_names BLOB, missed BLOB);
+CREATE TABLE IF NOT EXISTS revisions (
+    no INTEGER PRIMARY KEY, own_names BLOB, missed BLOB,
+    matches BLOB          -- those that result.json follows
+);
+CREATE TABLE IF NOT EXISTS recordings (no INTEGER PRIMARY KEY, recording BLOB);
+CREATE TABLE IF NOT EXISTS facts (no INTEGER PRIMARY KEY, facts BLOB, spans BLOB);
+CREATE TABLE IF NOT EXISTS contents (no INTEGER PRIMARY KEY, content TEXT, duration_s REAL, cuts BLOB);
+CREATE TABLE IF NOT EXISTS cut_pairs (pair INTEGER, no INTEGER, PRIMARY KEY (no, pair)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS videos_by_cuts ON cut_pairs (pair);
 CREATE TABLE IF NOT EXISTS table_rows (no INTEGER, name TEXT, text BLOB, UNIQUE (no, name));
-CREATE TABLE IF NOT EXISTS spellings (spelling TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS spellings (
+    spelling TEXT PRIMARY KEY,
+    namesakes BLOB        -- empty if one person has the name; NULL until that is worked out
+) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS occurrences (spelling TEXT, no INTEGER, occurrences BLOB, UNIQUE (no, spelling));
 CREATE INDEX IF NOT EXISTS occurrences_by_spelling ON occurrences (spelling);
 CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5 (
-    text, kind UNINDEXED, start UNINDEXED, end UNINDEXED, name UNINDEXED, role UNINDEXED,
+    text, kind UNINDEXED, start UNINDEXED, end UNINDEXED, name UNINDEXED, role UNINDEXED, starts UNINDEXED,
     tokenize = 'unicode61 remove_diacritics 2'
 );
 CREATE TABLE IF NOT EXISTS profiles (
     id INTEGER PRIMARY KEY AUTOINCREMENT, no INTEGER, name TEXT, is_shared INTEGER, gallery TEXT,
     is_seed INTEGER,      -- has direct evidence for its name, if only enough to be a rival
     state TEXT,           -- 'new' and 'gone' last until the findings allow for the change; then 'known'
+    role TEXT,            -- the role that it teaches other videos; '' if it learns one from them
+    votes BLOB,           -- what those who teach say of it
     finding BLOB, gallery_key TEXT, gallery_finding BLOB
 );
 CREATE INDEX IF NOT EXISTS profiles_by_video ON profiles (no);
@@ -68,7 +81,7 @@ def with_index(out: Path, work: Callable[[Database], Outcome]) -> Outcome:
         folder.make()
         try:
             return _work_on(file, work)
-        except (sqlite3.DatabaseError, _OtherVersionError, msgspec.DecodeError, zlib.error) as error:
+        except (sqlite3.DatabaseError, _OtherVersionError, msgspec.DecodeError, LZ4BlockError) as error:
             if isinstance(error, sqlite3.Error) and error.sqlite_errorcode & 0xFF not in _DAMAGE:
                 raise
         log.warning("The index of %s is damaged or outdated, so it is built again from the results.", out)

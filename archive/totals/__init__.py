@@ -1,5 +1,5 @@
-"""Adds up speaking and screen time."""
+"""Adds up speaking and screen time, and corrects its shares by a sample."""
 
-from .adding import FIGURES, Totals, totals
+from .adding import Totals, totals
 
-__all__ = ["FIGURES", "Totals", "totals"]
+__all__ = ["Totals", "totals"]

@@ -1,11 +1,13 @@
 """The user's own list of people."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 
 from ..roles import Role
-from .keys import plain_spelling
+from .keys import name_key, plain_spelling
 from .phonetics import sounds_of
 
 
@@ -16,6 +18,15 @@ class ListedPerson:
     role: Role | None = None
     details: Mapping[str, str] = field(default_factory=dict)
     """The list's other columns, by heading."""
+    since: date = date.min
+    until: date = date.max
+    """The first and the last day on which the row holds. A person can have several rows."""
+
+    def gives_way_to(self, other: "ListedPerson") -> bool:
+        """On a day that both cover. A row without an end lasts until a later one starts, and likewise backwards."""
+        if self.since < other.since:
+            return self.until in (date.max, other.since)
+        return self.since == date.min and other.until < self.until
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +40,32 @@ class NameList:
         return self.by_spelling.get(plain_spelling(name))
 
     def role_of(self, name: str) -> Role | None:
-        return person.role if (person := self.find(name)) else None
+        """None where the person's rows give several: fusion does not know a video's date."""
+        roles: set[Role] = (
+            {row.role for row in self._rows_of(person) if row.role} if (person := self.find(name)) else set()
+        )
+        return roles.pop() if len(roles) == 1 else None
+
+    def is_dated(self, person: ListedPerson) -> bool:
+        return any((row.since, row.until) != (date.min, date.max) for row in self._rows_of(person))
+
+    def details_on(self, person: ListedPerson, key: str, day: date | None) -> list[str]:
+        """What the column with this `name_key` says of them on a day, or on any. Rows can contradict each other."""
+        cells = [(row, c) for row in self._rows_of(person) for h, c in row.details.items() if name_key(h) == key]
+        if day:
+            cells = [(row, cell) for row, cell in cells if row.since <= day <= row.until]
+            cells = [(row, cell) for row, cell in cells if not any(row.gives_way_to(other) for other, _ in cells)]
+        return list({cell.casefold(): cell for _, cell in cells}.values())
+
+    def _rows_of(self, person: ListedPerson) -> list[ListedPerson]:
+        return self._rows[plain_spelling(person.name)]
+
+    @cached_property
+    def _rows(self) -> dict[str, list[ListedPerson]]:
+        rows = defaultdict(list)
+        for person in self.people:
+            rows[plain_spelling(person.name)].append(person)
+        return rows
 
     @cached_property
     def by_spelling(self) -> dict[str, ListedPerson]:

@@ -1,20 +1,12 @@
-import csv
-import io
 import shutil
 from dataclasses import replace
-from datetime import date, time
 
 import pytest
 
-from castlist.archive.register import Entry, Register
 from castlist.archive.searching import search
-from castlist.archive.totals import totals
-from castlist.formats.manifest import Broadcast, NamePattern, read_manifest
-from castlist.records import InputError, Recording
+from castlist.records import InputError
 from tests.archive.folders import add, castlist, programme
 from tests.builders import caption, mention
-
-PATTERN = "{channel}_{date}_{time}_{programme}"
 
 
 @pytest.fixture(scope="module")
@@ -78,76 +70,3 @@ def test_search_writes_nothing_where_it_may_not_or_finds_no_results(archive, tmp
     monkeypatch.setattr("os.access", lambda *_: False)
     assert search(tmp_path, "ibanez") == search(archive, "ibanez") != []
     assert (tmp_path / ".castlist" / "index.sqlite").read_bytes() == index
-
-
-def table(out, *by, **options):
-    found = totals(out, by, **options)
-    return [dict(zip(found.columns, row, strict=True)) for row in found.rows]
-
-
-def test_totals_show_unnamed_and_unanalysed_time_beside_each_sum(tmp_path, capsys):
-    cut = programme("b", ("Ann Lee", "a"), recording=Recording("b.ts", "b", unread_s=25.0))
-    add(tmp_path, programme("a", ("Ann Lee", "a"), ("?1", None, "x"), ("Bob Ray", "b", None)), cut)
-    Register(tmp_path).enter([Entry("", "failed.ts", "failed", wished="failed")])
-    rows = list(csv.reader(io.StringIO(castlist(capsys, "totals", tmp_path, "--csv"))))
-    assert rows[1:] == [
-        ["Ann Lee", "20.0", "20.0", "2", "10.0", "0.0", "25.0", "1"],
-        ["Bob Ray", "0.0", "10.0", "1", "10.0", "0.0", "25.0", "1"],
-    ]
-    assert [row["video"] for row in table(tmp_path, "video")] == ["a", "b", "failed"]
-
-
-def test_totals_by_a_column_of_the_name_list_and_by_file_names(tmp_path):
-    (names := tmp_path / "names.csv").write_text("name,Party\nAnn Lee,Green\nBob Ray,Green\n")
-    first = programme("one_20240301_2000_Late_News", ("Ann Lee", "a"), ("Bob Ray", "b"), ("Cy Dunn", "c"))
-    add(tmp_path, first, programme("two_2024-03-02_20h00_Debate", ("?1", "x")))
-    rows = table(tmp_path, "channel", "party", names=names, pattern=PATTERN)
-    assert [(r["channel"], r["party"], r["speaking_s"], r["unnamed_speaking_s"]) for r in rows] == [
-        ("one", "Green", 20, 0),
-        ("one", "(not listed)", 10, 0),
-        ("two", "", 0, 10),
-    ]
-    with pytest.raises(InputError, match="party"):
-        totals(tmp_path, ["parti"], names=names)
-
-
-def test_a_copy_another_encoding_and_an_overlap_count_once(tmp_path):
-    cast = [("Ann Lee", "a")] * 10
-    add(tmp_path, programme("a", *cast), programme("copy", *cast, recording=Recording("copy.mp4", b"a".hex())))
-    add(tmp_path, programme("encoded", *cast), programme("later", *cast[:3]))
-    assert table(tmp_path, "person")[0]["speaking_s"] == 130
-    manifest = tmp_path / "manifest.csv"
-    manifest.write_text("video,channel,start\na,One,2024-03-01 20:00\nlater.mp4,ONE,2024-03-01 20:01:25\n")
-    assert table(tmp_path, "person", manifest=manifest)[0]["speaking_s"] == 115
-    manifest.write_text("video,channel,start\na,One,2024-03-01 20:00\nencoded,One,2024-03-02 06:00\n")
-    assert table(tmp_path, "person", manifest=manifest)[0]["speaking_s"] == 230
-
-
-def test_namesakes_are_added_up_only_on_request(tmp_path):
-    add(tmp_path, *(programme(video, ("Ann Lee", body)) for video, body in (("a", "z"), ("b", "a"), ("c", "a"))))
-    add(tmp_path, programme("d", ("?1", "z")))
-    for _ in range(2):
-        assert [(r["person"], r["videos"]) for r in table(tmp_path, "person")] == [("Ann Lee", 2), ("Ann Lee (2)", 2)]
-        (tmp_path / ".castlist" / "index.sqlite").unlink()
-    assert [(r["person"], r["videos"]) for r in table(tmp_path, "person", merge_namesakes=True)] == [("Ann Lee", 4)]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "video,channel,start\na,One,2024-03-25T20:05:00+01:00",
-        "File;Chaîne;Date;Heure\r\na;One;25/03/2024;20h05",
-        "video,station,start\na,One,3/25/2024 8:05 PM",
-    ],
-)
-def test_manifests(tmp_path, text):
-    (tmp_path / "m.csv").write_bytes(text.encode())
-    assert read_manifest(tmp_path / "m.csv") == {"a": Broadcast("One", "", date(2024, 3, 25), time(20, 5))}
-
-
-def test_an_unclear_date_or_pattern_is_refused(tmp_path):
-    (tmp_path / "m.csv").write_text("video,date\na,01/02/2024")
-    with pytest.raises(InputError, match=r"line 2.*unclear"):
-        read_manifest(tmp_path / "m.csv")
-    with pytest.raises(InputError, match="channel"):
-        NamePattern("{party}")

@@ -23,9 +23,10 @@ from castlist.formats.annotations.aliases import read_aliases
 from castlist.formats.corrections import read_corrections
 from castlist.formats.cue_files import read_cues
 from castlist.formats.exports.files import EXPORTS
-from castlist.formats.manifest import read_manifest
 from castlist.formats.name_list import read_name_list
 from castlist.formats.result_file import read_result
+from castlist.formats.schedules.manifest import read_manifest
+from castlist.formats.schedules.segments import read_segments
 from castlist.fusion.fuse import fuse
 from castlist.pipeline.fusion_config import load_fusion
 from castlist.records import Candidate, InputError
@@ -57,7 +58,7 @@ OTHERS = {
     "names.txt": (read_name_list, b"Maria Keller\nGray, Robert\n"),
     "names.csv": (
         read_name_list,
-        b"name,aliases,role,party\nMaria Keller,Mia Keller;Mia,host,\nRob Gray,,,Green\n",
+        b"name,aliases,role,party,from\nMaria Keller,Mia Keller;Mia,host,,\nRob Gray,,,Green,2024-03-25\n",
     ),
     "corrections.csv": (
         read_corrections,
@@ -68,6 +69,7 @@ OTHERS = {
         read_manifest,
         b"video,channel,date,time,duration\na,One,25/03/2024,20:00,1:00:00\nb,Two,2024-03-26,8:15:00,60\n",
     ),
+    "segments.csv": (read_segments, b"video,channel,start,end,kind\na,,0:05,30,advert\n,One,2024-03-25 23:00,0:30,\n"),
     "result.json": (export, msgspec.json.encode(RESULT)),
 }
 

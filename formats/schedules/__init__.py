@@ -1,0 +1,1 @@
+"""What was broadcast when: manifests, programme guides and advert logs."""
