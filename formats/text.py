@@ -30,6 +30,7 @@ _MAX_TITLE_ROWS = 30
 _INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\ufeff\x1a")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_DOUBTFUL_STARTS = frozenset({*_FORMULA_STARTS, "'", " "})
 _DECIMAL = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
 _NUMBER = re.compile(rf"[+-]?{_DECIMAL}(?:[eE][+-]?\d+)?")
 # Digits in groups, where that cannot be misread: with blanks, or with another sign for the decimals.
@@ -264,7 +265,10 @@ def _split(
 def csv_rows(rows: Iterable[Sequence[object]]) -> str:
     """Rows in which no text can run as a spreadsheet formula. None gives an empty cell."""
     text = io.StringIO()
-    csv.writer(text).writerows([_guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    csv.writer(text).writerows(
+        [_guarded(cell) if isinstance(cell, str) and cell[:1] in _DOUBTFUL_STARTS else cell for cell in row]
+        for row in rows
+    )
     return text.getvalue()
 
 
