@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from ..records import Result, Span, name_key
+from ..records import Caption, Result, Span, name_key
 from ..records.geometry import SpanIndex, merged
 from .annotations.labels import (
     MODALITIES,
@@ -41,7 +41,7 @@ def labels_of(result: Result) -> list[Label]:
     labels = [
         *(Label(video, turn.span, "speaker", names[turn.person], turn.role, turn.text) for turn in result.turns),
         *(Label(video, span, "head", name) for name in seen for span in merged(seen[name], _SAME_INSTANT_S)),
-        *(Label(video, caption.span, "written", caption.name, text=caption.title) for caption in result.captions),
+        *(Label(video, caption.span, "written", caption.name, text=caption.title) for caption in _shown(result)),
         *(Label(video, mention.span, "spoken", mention.name) for mention in result.mentions),
     ]
     return sorted((x for x in labels if x.name.strip()), key=lambda x: (x.span, x.modality, x.name))
@@ -74,7 +74,7 @@ def _ranked_evidence(result: Result) -> list[tuple[tuple[int, float, float], Sho
     seen = {(c.shot, mediaeval_name(c.name)): c.seen for c in result.candidates}
     clues = [
         *((p.name, e.span, e.source == "caption") for p in result.people if p.name for e in p.evidence),
-        *((caption.name, caption.span, True) for caption in result.captions),
+        *((caption.name, caption.span, True) for caption in _shown(result)),
         *((mention.name, mention.span, False) for mention in result.mentions),
     ]
     index = SpanIndex([shot.span for shot in result.shots])
@@ -106,3 +106,8 @@ def _roles(result: Result) -> list[PersonRole]:
 
 def _names(result: Result) -> dict[str, str]:
     return {person.id: person.name or f"Inconnu_{person.id}" for person in result.people}
+
+
+def _shown(result: Result) -> list[Caption]:
+    """Not the speakers' labels of a subtitle file, which were never on screen."""
+    return [caption for caption in result.captions if caption.box or not caption.labels_speech]

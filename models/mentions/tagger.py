@@ -16,10 +16,12 @@ from torch import Tensor, nn
 from ...records import Floats, Mention, Word, name_key
 from ...records.names.affixes import PARTICLES
 from .. import WEIGHTS
+from ..ocr.caption_model import CaptionModel
 from ..weights_file import WeightsFile
 from .encoder import WIDTH, Encoder, Passage, batches, padded
 from .subwords import START, UNKNOWN
 from .timed_tokens import TimedTokens
+from .tokens import joined
 from .word_lists import word_kinds
 
 OUTSIDE, FIRST, FURTHER = range(3)
@@ -34,6 +36,7 @@ _NEAR_TOKENS = 10
 WORD_FEATURES = ("given name", "ordinary word", "capital", "rare word")
 _HIDDEN = 64
 _FILE, _HEADINGS = "name_tagger.safetensors", {"words": WORD_FEATURES}
+caption_model = cache(CaptionModel.load)
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,5 +156,19 @@ class NameTagger(nn.Module):
 def find_mentions(words: Sequence[Word], tagger: NameTagger) -> tuple[Mention, ...]:
     """Every name as the recogniser spelt it, full or not, without titles."""
     tokens = TimedTokens(words)
-    mentions = (tokens.mention(name.start, name.end, name.probability) for name in tagger.find(tokens.texts))
+    mentions = (
+        tokens.mention(name.start, name.end, _confidence(tokens.texts[name.start : name.end], name.probability))
+        for name in tagger.find(tokens.texts)
+    )
     return tuple(mention for mention in mentions if mention)
+
+
+def _confidence(tokens: Sequence[str], tagged: float) -> float:
+    """The tagger goes by a name's place in the sentence, where an exclamation or a shop can stand too.
+
+    The caption model knows far more words, so its probability that a full name is one multiplies the odds.
+    """
+    if len(tokens) < 2:
+        return tagged
+    weight = tagged * caption_model().sense(joined(tokens).title()).name
+    return weight / (weight + 1 - tagged)

@@ -49,20 +49,20 @@ def diarize(sound: Sound, toolkit: Toolkit, done: Callable[[float], None] = lamb
         batches = []
         for first in range(0, len(spans), embedder.batch_size):
             batch = spans[first : first + embedder.batch_size]
-            batches.append(embedder.embed([sound.samples(_window(span)) for span in batch]))
+            batches.append(embedder.embed([sound.samples(embedded_part(span)) for span in batch]))
             done((1 + first / len(spans)) / 2)
         return np.concatenate(batches)
 
     vectors = embed(found.segments, done)
-    segments = Segments(vectors, _seconds(found.segments), found.links, embedder.acoustics)
+    segments = Segments(vectors, embedded_seconds(found.segments), found.links, embedder.acoustics)
     labels = cluster_voices(segments)
     centres = unit(segments.members(labels) @ vectors)
     placed = resegmented(found, labels, centres, embed)
     if moved := [row for row, span in enumerate(placed.segments) if span != found.segments[row]]:
         vectors[moved] = embed([placed.segments[row] for row in moved])
-    seconds = _seconds(placed.segments)
+    seconds = embedded_seconds(placed.segments)
     runs = _joined(placed, labels, seconds)
-    pitches_hz = (_pitch(sound, [placed.segments[row] for row in run.rows]) for run in runs)
+    pitches_hz = (median_pitch(sound, [placed.segments[row] for row in run.rows]) for run in runs)
     return found.speech, Voices(
         tuple(Turn(run.span, f"v{run.voice + 1}", pitch_hz) for run, pitch_hz in zip(runs, pitches_hz, strict=True)),
         unit(np.stack([seconds[run.rows] @ vectors[run.rows] if run.rows else centres[run.voice] for run in runs])),
@@ -70,12 +70,12 @@ def diarize(sound: Sound, toolkit: Toolkit, done: Callable[[float], None] = lamb
     )
 
 
-def _window(span: Span) -> Span:
+def embedded_part(span: Span) -> Span:
     return Span(max(span.start, span.middle - WINDOW_S / 2), min(span.end, span.middle + WINDOW_S / 2))
 
 
-def _seconds(segments: list[Span]) -> Floats:
-    return np.array([_window(span).duration for span in segments], np.float32)
+def embedded_seconds(segments: list[Span]) -> Floats:
+    return np.array([embedded_part(span).duration for span in segments], np.float32)
 
 
 @dataclass(slots=True)
@@ -115,6 +115,6 @@ def _overlapping(found: Segmentation, labels: Labels, seconds: Floats) -> Iterat
             chances = chances * expit(-alike) * ~is_own
 
 
-def _pitch(sound: Sound, segments: list[Span]) -> float | None:
+def median_pitch(sound: Sound, segments: list[Span]) -> float | None:
     pitches = [pitch for span in segments for pitch in voiced_pitches(sound.samples(span))]
     return round(float(np.median(pitches)), 1) if len(pitches) >= MIN_PITCHES else None

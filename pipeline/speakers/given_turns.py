@@ -11,7 +11,7 @@ from ...records import InputError, Span, Turn
 from ...records.geometry import SpanIndex
 from ...records.similarity import unit
 from ..decoding.sound import Sound
-from .diarization import Voices, _pitch, _seconds, _window
+from .diarization import Voices, embedded_part, embedded_seconds, median_pitch
 from .segmentation import segment
 from .vad import Speech
 
@@ -38,14 +38,14 @@ def describe_turns(
         if len(heard) == 1:
             alone[heard[0].voice].append(span)
     for turn in turns:
-        whole[turn.voice].append(_window(turn.span))
+        whole[turn.voice].append(embedded_part(turn.span))
     vectors, seconds, pitches = {}, {}, {}
     for number, voice in enumerate(whole):
         spans = alone[voice] or whole[voice]
         spans = spans[:: 1 + len(spans) // MAX_SAMPLES]
-        weights = _seconds(spans)
-        vectors[voice] = unit(weights @ embedder.embed([sound.samples(_window(span)) for span in spans]))
-        seconds[voice], pitches[voice] = weights.sum(), _pitch(sound, spans)
+        weights = embedded_seconds(spans)
+        vectors[voice] = unit(weights @ embedder.embed([sound.samples(embedded_part(span)) for span in spans]))
+        seconds[voice], pitches[voice] = weights.sum(), median_pitch(sound, spans)
         done((1 + number / len(whole)) / 2)
     return found.speech, Voices(
         tuple(replace(turn, pitch_hz=pitches[turn.voice]) for turn in turns),

@@ -54,6 +54,14 @@ def test_subtitlers_credits_are_no_mentions(text):
     assert names(text) == []
 
 
+@pytest.mark.parametrize(
+    ("words_said", "is_person"), [("Absolut Richtig", False), ("Schöne Grüße", False), ("Annika Brandvold", True)]
+)
+def test_where_a_name_could_stand_only_a_name_is_believed(words_said, is_person):
+    said = words(0, 7, f"Mehr dazu weiß unsere Reporterin in Köln. {words_said}. Guten Morgen.")
+    assert any(mention.confidence > 0.5 for mention in find_mentions(said, TAGGER)) == is_person
+
+
 def test_doubtful_words_around_a_name_lower_its_confidence_but_a_rare_name_does_not():
     said = words(0, 7, "Good evening, I'm Maria Keller with the news.")
     rare = [replace(word, probability=0.1 if word.text in ("Maria", "Keller") else 0.9) for word in said]
