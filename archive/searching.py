@@ -15,7 +15,8 @@ from ..records import InputError, Recording, Span
 from ..records.files import AnyPath
 from ..records.timecodes import timecode_at
 from .index import Database, Occurrence, refresh, with_index
-from .index.entries import How, spelling_of
+from .index.entries import How
+from .index.facts import spelling_of
 from .index.passages import Kind, passages_with
 
 HOWS: tuple[How | Kind, ...] = (*get_args(How), *get_args(Kind))

@@ -11,7 +11,7 @@ from ..fusion.revision.wording import KeyedText
 from ..records import InputError, Result, Span, Word
 from ..records.geometry import SpanIndex
 from .folder import VideoFiles
-from .index.entries import spelling_of
+from .index.facts import spelling_of
 from .searching import unknown_name, videos_with
 
 # Less than this is an interjection: no sound bite of one's own, and no end to another's.

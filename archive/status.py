@@ -1,16 +1,30 @@
 """What is done, partial, failed and waiting in an output folder."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 import msgspec
 
+from ..records import InputError, Recording
 from ..records.files import key_of, printable, write_whole
-from .folder import Folder
+from .folder import Folder, VideoFiles
+from .index import Database, refresh, with_index
+from .register import Entry, Register
+from .searching import recording_from
 
-State = Literal["failed", "partial", "waiting", "done"]
+State = Literal["done", "partial", "failed", "waiting"]
 STATES: tuple[State, ...] = get_args(State)
+
+
+class VideoStatus(NamedTuple):
+    state: State
+    video: str
+    """For a file that no run has seen, the id that it would wish."""
+    reason: str
+    file: str
 
 
 class _Run(msgspec.Struct):
@@ -23,3 +37,68 @@ def note_run(out: Path, paths: Sequence[Path], failures: Mapping[str, str]) -> N
     given = sorted(printable(path.resolve()) for path in paths)
     run = _Run(given, {video: printable(cause) for video, cause in failures.items()})
     write_whole(Folder(out).runs / f"{key_of(given)}.json", msgspec.json.encode(run), closed=True)
+
+
+def status(out: Path, videos_in: Callable[[Path], Mapping[Path, str]]) -> list[VideoStatus]:
+    """`videos_in` lists what a run on a path would take, with the ids that they wish."""
+    recordings, runs = _recordings(out), sorted(_runs(out), key=lambda each: each[0])
+    failures = {
+        video: cause
+        for written_ns, run in runs
+        for video, cause in run.failures.items()
+        if video not in recordings or VideoFiles(out, video).result_file.stat().st_mtime_ns <= written_ns
+    }
+    found = {video: _of_result(video, recording) for video, recording in recordings.items()}
+    entries = Register(out).entries()
+    in_place = {entry.path: entry for entry in entries if not entry.is_displaced}
+    for entry in in_place.values():
+        if unfinished := _of_file(entry, entry.video in recordings, failures.get(entry.video)):
+            found[entry.video] = unfinished
+    unopened = failures.keys() - {entry.video for entry in entries}
+    rows = [*found.values(), *(VideoStatus("failed", name, failures[name], "") for name in unopened)]
+    paths = sorted({Path(path) for _, run in runs for path in run.paths})
+    for file, wished in {file: wished for path in paths for file, wished in videos_in(path).items()}.items():
+        if wished not in unopened and printable(file) not in in_place and printable(file.resolve()) not in in_place:
+            rows.append(VideoStatus("waiting", wished, "it is new", printable(file)))
+    return sorted(rows, key=lambda row: (STATES.index(row.state), row.video))
+
+
+def _recordings(out: Path) -> dict[str, Recording | None]:
+    """Of the results that can be read."""
+
+    def work(database: Database) -> dict[str, Recording | None]:
+        refresh(database, out)
+        rows = database.execute("SELECT video, recording FROM videos JOIN recordings USING (no)")
+        return {video: recording_from(packed) for video, packed in rows}
+
+    try:
+        return with_index(out, work)
+    except InputError:
+        if Folder(out).exists():  # its first run has finished nothing yet
+            return {}
+        raise
+
+
+def _runs(out: Path) -> Iterator[tuple[int, _Run]]:
+    for file in Folder(out).runs.glob("[!.]*.json"):
+        with suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
+            yield file.stat().st_mtime_ns, msgspec.json.decode(file.read_bytes(), type=_Run)
+
+
+def _of_result(video: str, recording: Recording | None) -> VideoStatus:
+    damage = "; ".join(recording.damage) if recording else ""
+    return VideoStatus("partial" if damage else "done", video, damage, recording.path if recording else "")
+
+
+def _of_file(entry: Entry, has_result: bool, failure: str | None) -> VideoStatus | None:
+    """None if a run would have nothing to do for it."""
+    try:
+        has_changed = bool(entry.size) and os.path.getsize(entry.path) != entry.size  # noqa: PTH202 - much faster
+    except OSError:
+        return None
+    if failure and not has_changed:
+        return VideoStatus("failed", entry.video, failure, entry.path)
+    if has_changed or not has_result:
+        reason = "the file has changed" if has_changed else "no run has finished it"
+        return VideoStatus("waiting", entry.video, reason, entry.path)
+    return None

@@ -82,7 +82,8 @@ def _passages(result: Result) -> Iterator[Passage]:
     for turn, words in zip(result.turns, words_by_turn(result), strict=True):
         if text := " ".join(word.text for word in words) or turn.text:
             starts = array("f", [word.span.start for word in words]).tobytes()
-            yield Passage(turn.span, people[turn.person].name or "", turn.role, "transcript", text, starts)
+            span = Span(words[0].span.start, words[-1].span.end) if words else turn.span
+            yield Passage(span, people[turn.person].name or "", turn.role, "transcript", text, starts)
 
 
 def _blocks(result: Result) -> list[TextLine]:

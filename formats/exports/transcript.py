@@ -3,12 +3,13 @@
 import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, groupby
+from itertools import groupby
 from pathlib import PurePath
 
-from ...records import Person, Result, Span, Word
+from ...records import Person, Result, Word
 from ...records.speech import turns_of_words
 from ...records.timecodes import clock, timecode_at
+from ..annotations.subtitles import spread
 
 _WIDTH = 100
 # A long speech gets a new paragraph, and so a time to find it by, at the first full stop after so long.
@@ -71,8 +72,4 @@ def _paragraphs(words: list[Word]) -> Iterator[list[Word]]:
 
 
 def _single_words(word: Word) -> Iterator[Word]:
-    tokens = one_line(word.text).split()
-    ends = list(accumulate(map(len, tokens), initial=0))
-    for token, start, end in zip(tokens, ends, ends[1:], strict=False):
-        span = Span(*(word.span.start + word.span.duration * place / ends[-1] for place in (start, end)))
-        yield replace(word, span=span, text=token)
+    return (replace(word, span=span, text=text) for span, text in spread(word.span, one_line(word.text).split()))

@@ -1,12 +1,69 @@
+import csv
+import io
 import shutil
 from dataclasses import replace
 
 import pytest
 
+from castlist.archive.forgetting.removal import forget
 from castlist.archive.searching import search
-from castlist.records import InputError
+from castlist.records import Box, InputError, Recording, Span
+from castlist.records.captions import TextLine
 from tests.archive.folders import add, castlist, programme
-from tests.builders import caption, mention
+from tests.builders import caption, mention, words
+
+SAID = "so " * 9 + "the Harbour budget, and again the harbour budget."
+
+
+def line(start, end, row, text):
+    return TextLine(Span(start, end), Box(0.1, 0.7 + row / 20, 0.6, 0.74 + row / 20), text)
+
+
+@pytest.fixture
+def out(tmp_path):
+    lines = (
+        *(line(1, 4, 0, "Ann Lee"), line(1, 4, 1, "Harbour master")),
+        *(line(12, 18, 0, "STORM CLOSES"), line(12.2, 18, 1, "THE HARBOUR"), line(0, 30, 2, "CHANNEL 9")),
+        *(line(22, 25, 0, "ANN LEE RESIGNS"), line(26, 28, 0, "台风关闭港口")),
+    )
+    made = programme(
+        "mon",
+        *[("Ann Lee", "a"), ("Bob Ray", "b"), ("?1", "c")],
+        captions=(caption(1, 4, "Ann Lee", "Harbour master"),),
+        words=words(10, 18.5, SAID),
+        text_lines=lines,
+        recording=Recording("/tapes/mon.mxf", "m", timecode="10:00:00:00", frame_rate=25),
+    )
+    add(tmp_path, made)
+    return tmp_path
+
+
+def test_each_place_has_the_words_own_time_with_context_file_and_timecode(out, capsys):
+    rows = csv.DictReader(io.StringIO(castlist(capsys, "search", out, "harbour budget", "--csv").lstrip("\ufeff")))
+    assert [(row["start"], row["end"], row["name"], row["file"], row["timecode"], row["text"]) for row in rows] == [
+        ("15.0", "16.0", "Bob Ray", "/tapes/mon.mxf", "10:00:15:00", "…" + SAID[9:]),
+        ("17.5", "18.5", "Bob Ray", "/tapes/mon.mxf", "10:00:17:13", "…" + SAID[24:]),
+    ]
+    assert "10:00:15:00" in castlist(capsys, "search", out, "harbour budget")
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("closes the harbour", [(12.2, "screen", "STORM CLOSES THE HARBOUR")]),
+        ("harbour channel", []),
+        ("master", [(1, "title", "Harbour master")]),
+        ("港口", [(26, "screen", "台风关闭港口")]),
+    ],
+)
+def test_screen_text_is_found_once_and_across_the_lines_of_a_headline(out, query, expected):
+    assert [(hit.start, hit.how, hit.text) for hit in search(out, query)] == expected
+
+
+def test_a_forgotten_name_leaves_the_screen_text(out):
+    assert [hit.start for hit in search(out, "Ann Lee", ["screen"])] == [22]
+    forget(out, "Ann Lee")
+    assert search(out, "Ann Lee") == search(out, "master") == [] != search(out, "resigns")
 
 
 @pytest.fixture(scope="module")
