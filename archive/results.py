@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..formats.result_file import find_results, no_results, read_result
-from ..records import Result
+from ..records import InputError, Result
 from ..records.files import AnyPath
 from .index.tables import PEOPLE, SHOTS, TURNS, Table
 
 if TYPE_CHECKING:
     import pandas
+
+    from .inspection.tables import CueTables
 
 
 class Results(Mapping[str, Result]):
@@ -32,7 +34,7 @@ class Results(Mapping[str, Result]):
         return video in self._files
 
     def __repr__(self) -> str:
-        return f"<Results of {len(self)} videos: see .people, .shots, .turns, or [video]>"
+        return f"<Results of {len(self)} videos: see .people, .shots, .turns, .cues(video) or [video]>"
 
     @property
     def people(self) -> "pandas.DataFrame":
@@ -48,6 +50,14 @@ class Results(Mapping[str, Result]):
     def turns(self) -> "pandas.DataFrame":
         """A row for each speaker turn."""
         return self._table(TURNS)
+
+    def cues(self, video: str) -> "CueTables":
+        """What each extractor found in one video, and how it was weighed."""
+        from .inspection.tables import cue_tables
+
+        if video not in self:
+            raise InputError(f"There is no result for {video!r}; the ids look like {next(iter(self), '')!r}.")
+        return cue_tables(self._files[video])
 
     def _table(self, table: Table) -> "pandas.DataFrame":
         import pandas

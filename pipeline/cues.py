@@ -20,7 +20,7 @@ from .faces.active_speaker import find_speaking_faces
 from .faces.clustering import cluster_faces
 from .faces.tracking import FollowedFace
 from .imports.truecasing import truecased
-from .ocr import find_captions
+from .ocr import judge_lines
 from .speakers.given_turns import require_within
 from .stages import ShotsStage, VoicesStage, code_digest
 from .subtitles.evidence import aligned_subtitles, with_labels, with_spellings, words_of
@@ -60,8 +60,8 @@ def load_cues(out: Path, provenance: Provenance, use_subtitles: bool = True) -> 
         cues = replace(cues, tracks=tracks, faces=faces)
     if seen:
         lines = load_stage(out, provenance, "text", tuple[TextLine, ...]) or ()
-        captions = find_captions(lines, seen.shots, cues.tracks, cues.duration_s, caption_model())
-        cues = replace(cues, shots=seen.shots, scenes=seen.scenes, captions=captions)
+        captions, verdicts = judge_lines(lines, seen.shots, cues.tracks, cues.duration_s, caption_model())
+        cues = replace(cues, shots=seen.shots, scenes=seen.scenes, captions=captions, verdicts=verdicts)
     if heard and (turns := heard.voices.turns):
         voices = heard.voices.embeddings(provenance.models["voice embedding"])
         cues = replace(

@@ -129,20 +129,22 @@ class VideoFuser:
         return load_provenance(self._out, wanted.video) == replace(wanted, conclusion=self._key, result_stamp=stamp)
 
     def fuse(self, provenance: Provenance) -> Result:
-        from ..fusion.fuse import fuse
+        from ..archive.inspection.explanations import save_explanation
+        from ..fusion.fuse import conclude, gather
 
         cues = load_cues(self._out, provenance, "subtitles" not in self._options.without)
         if self._options.words == EMBEDDED and cues.words and cues.models["transcript"] != SUBTITLES:
             log.warning("%s has no subtitles that can be read, so its speech was transcribed.", cues.video)
         if self.fusion.roles.needs_media:
             cues = self._describer.added_to(cues, self._out, self._options.audio_track)
-        own = fuse(cues, self.fusion)
+        own = conclude(gathered := gather(cues, self.fusion), self.fusion)
         lines = load_stage(self._out, provenance, "text", tuple[TextLine, ...]) or ()
         own = replace(own, settings=own.settings | self._settings, text_lines=lines)
         biometrics = _biometrics(own, cues, load_stage(self._out, provenance, "faces", tuple[FollowedFace, ...]) or ())
         stills = load_stage(self._out, provenance, "stills", Stills)
         with locked(self._out):
             result = save_result(self._out, own, biometrics, stills)
+            save_explanation(self._out, own, gathered)
             stamp = VideoFiles(self._out, provenance.video).stamp()
             save_provenance(self._out, replace(provenance, conclusion=self._key, result_stamp=stamp))
         return result

@@ -3,7 +3,7 @@
 import json
 import logging
 import os
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -84,7 +84,7 @@ def _listed(option: str, given: Collection[str], allowed: tuple[str, ...]) -> tu
     return tuple(sorted({_OTHER_NAMES.get(word, word) for word in words}))
 
 
-def options_for(out: Path, given: Mapping[str, Any], notify: Callable[[str], None] = log.info) -> Options:
+def options_for(out: Path, given: Mapping[str, Any]) -> Options:
     """Those that are given, and for the rest, what the folder's last run used. None stands for the default."""
     folder, defaults = Folder(out), asdict(Options())
     try:
@@ -107,7 +107,7 @@ def options_for(out: Path, given: Mapping[str, Any], notify: Callable[[str], Non
             )
     if kept:
         flags = (f"--{name.replace('_', '-')} {value}".removesuffix(" True") for name, value in kept.items())
-        notify(f"As before in {out}: {' '.join(flags)}. --unset takes an option back.")
+        log.info("As before in %s: %s. --unset takes an option back.", out, " ".join(flags))
     if (
         (gallery := given.get("gallery"))
         and not Path(gallery).is_dir()

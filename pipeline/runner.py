@@ -2,7 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from ..archive import Results
 from ..archive.edits import protect_edits
 from ..archive.folder import VideoFiles
+from ..archive.status import note_run
 from ..models.runtime.device import Device, choose_devices
 from ..models.store.model_store import ModelStore
 from ..models.store.selection import select_models
@@ -54,12 +56,24 @@ def run(paths: AnyPath | Iterable[AnyPath], out: AnyPath, *, progress: Progress 
     return _Runner([Path(path) for path in given], Path(out), options, progress or Progress()).run()
 
 
+@contextmanager
+def _held(records: list[logging.LogRecord], function: Callable[..., object]) -> Iterator[None]:
+    """What the function's module logs goes to the list, and is not shown."""
+    logger = logging.getLogger(function.__module__)
+    logger.addFilter(records.append)
+    try:
+        yield
+    finally:
+        logger.removeFilter(records.append)
+
+
 class _Runner:
     def __init__(self, paths: Sequence[Path], out: Path, options: Mapping[str, Any], progress: Progress) -> None:
         self._paths, self._out, self._progress = paths, out.absolute(), progress
-        self._notices: list[str] = []
-        """Given only if there is work, so that a run with nothing to do says one line."""
-        self._options = options_for(out, options, self._notices.append)
+        self._notices: list[logging.LogRecord] = []
+        """Those that every run would repeat. They wait for work, so that a run with nothing to do says one line."""
+        with _held(self._notices, options_for):
+            self._options = options_for(out, options)
         self._fuser = VideoFuser(out, self._options)
         self._failures: dict[str, str] = {}
         self._seconds: Counter[str] = Counter()
@@ -70,17 +84,19 @@ class _Runner:
         devices = [Device()] if options.ray else choose_devices(options.device)
         store = ModelStore(Path(options.models) if options.models else None)
         protect_edits(self._out)
-        selection = select_models(store, options.model_set, options.whisper, unused_slots(options))
+        with _held(self._notices, select_models):
+            selection = select_models(store, options.model_set, options.whisper, unused_slots(options))
         toolkit = Toolkit(store, selection, devices[0])
         toolkit.prepare(options.language)
         for path, cause in unreadable.items():
             self._fail(path, cause)
         tasks = plan(videos, self._out, self._models(toolkit), options, inputs, self._fail)
+        note_run(self._out, self._paths, self._failures)
         stale = [task for task in tasks if not self._fuser.is_current(task.provenance)]
         try:
             if stale:
                 for notice in self._notices:
-                    log.info("%s", notice)
+                    log.handle(notice)
                 self._work(stale, toolkit, devices)
             remember(self._out, options)
         finally:  # what was finished before an interruption shows in the tables too
@@ -91,7 +107,8 @@ class _Runner:
         return Run(files, self._failures, dict(self._seconds), renewed)
 
     def _models(self, toolkit: Toolkit) -> dict[str, str]:
-        reader = script_reader(self._options.ocr, self._options.language, notify=True)
+        with _held(self._notices, script_reader):
+            reader = script_reader(self._options.ocr, self._options.language, notify=True)
         return toolkit.identities | ({"text reading": reader.name} if reader else {})
 
     def _work(self, tasks: list[Task], toolkit: Toolkit, devices: list[Device]) -> None:
@@ -148,3 +165,4 @@ class _Runner:
     def _fail(self, video: str, cause: str) -> None:
         self._failures[video] = cause
         self._progress.failed(video, cause)
+        note_run(self._out, self._paths, self._failures)

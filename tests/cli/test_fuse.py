@@ -3,6 +3,7 @@ import csv
 import pytest
 from typer.testing import CliRunner
 
+from castlist.archive import load
 from castlist.cli.app import app
 
 
@@ -33,3 +34,12 @@ def test_rttm_turns_and_captions_give_an_output_folder_with_the_same_bytes_each_
 
 def test_a_name_is_withheld_below_the_confidence_that_is_asked_for(cues, tmp_path):
     assert list(speaking(cues, tmp_path / "out", "--min-confidence", "0.95")) == [""]
+
+
+def test_a_strategy_is_chosen_and_remembered_and_the_cues_show_as_tables(cues, tmp_path):
+    speaking(cues, tmp_path / "out", "--strategy", "direct", "--without", "scenes,spoken-names")
+    speaking(cues, tmp_path / "out")
+    results = load(tmp_path / "out")
+    assert [results["show"].settings[key] for key in ("strategy", "scenes", "spoken_names")] == ["direct", False, False]
+    tables = results.cues("show")
+    assert (list(tables.turns.start), list(tables.captions["name"]), len(tables.tracks)) == ([0, 6, 11], ["Ann Lee"], 0)

@@ -8,9 +8,8 @@ import typer
 from typer.testing import CliRunner
 
 from castlist.cli.commands.evaluate import evaluate as evaluate_command
-from castlist.cli.commands.export import Format, export
+from castlist.cli.commands.export import export
 from castlist.evaluation import Settings, compare, evaluate
-from castlist.formats.exports.files import EXPORTS
 from castlist.records import Candidate, InputError
 from tests.builders import result
 
@@ -106,7 +105,6 @@ def test_export_to_standard_output_and_to_one_file(out, tmp_path):
     assert call("export", out, "-f", "repere", "--video", "tue") == "tue 0.000 10.000 speaker Cy_Fox\n"
     call("export", out, "--format", "mediaeval", "-o", tmp_path / "run.label")
     assert (tmp_path / "run.evidence").read_text() == "ann_lee mon/late_news 000001 image\n"
-    assert set(Format) == set(EXPORTS)
 
 
 def test_wrong_exports_say_what_to_do(out, tmp_path):

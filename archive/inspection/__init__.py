@@ -1,0 +1,1 @@
+"""Looking inside a result: what each extractor found, and how it was weighed."""
