@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from ...records.errors import InputError
 from ..listing import Finished
 
 
@@ -22,6 +23,7 @@ class Format(StrEnum):
     eaf = "eaf"
     pbcore = "pbcore"
     catalogue = "catalogue"
+    cues = "cues"
 
 
 def export(
@@ -44,18 +46,24 @@ def export(
     from ...formats.exports.files import EXPORTS, chosen_results, exported_texts, format_for, write_export
     from ...formats.text import csv_mark_for
 
-    name = format_for(format, output)
-    results, chosen = chosen_results(out, video or []), EXPORTS[name]
+    if format == Format.cues:
+        if output is None or output.is_file():
+            raise InputError("cues are several files; give a folder with -o")
+        from ...pipeline.fuse_video import export_cues
+
+        return _report(export_cues(out, chosen_results(out, video or []), output), output)
+    chosen, results = EXPORTS[format_for(format, output)], chosen_results(out, video or [])
     if chosen.takes_names:
         chosen = replace(chosen, text=partial(chosen.text, names=names))
-    if output is None:
-        texts = exported_texts(chosen, results)
-        if chosen.is_table:
-            sys.stdout.buffer.write(csv_mark_for(sys.stdout.buffer))
-        for text in texts:
-            sys.stdout.buffer.write(text.encode())
-        sys.stdout.buffer.flush()
-    else:
-        files = write_export(chosen, results, output)
-        what = " and ".join(map(str, files)) if len(files) <= 2 else f"{len(files)} files in {output}"
-        typer.echo(f"Wrote {what}", err=True)
+    if output:
+        return _report(write_export(chosen, results, output), output)
+    texts = exported_texts(chosen, results)
+    if chosen.is_table:
+        sys.stdout.buffer.write(csv_mark_for(sys.stdout.buffer))
+    sys.stdout.buffer.writelines(text.encode() for text in texts)
+    return sys.stdout.buffer.flush()
+
+
+def _report(files: list[Path], output: Path) -> None:
+    what = " and ".join(map(str, files)) if len(files) <= 2 else f"{len(files)} files in {output}"
+    typer.echo(f"Wrote {what}", err=True)

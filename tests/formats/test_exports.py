@@ -15,6 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyannote.database.util import load_rttm
 
+from castlist.cli.commands.export import Format
 from castlist.formats.annotations.files import read_annotations
 from castlist.formats.annotations.mediaeval import evidence_text
 from castlist.formats.exports.files import EXPORTS, exported_texts, format_for
@@ -202,6 +203,10 @@ def test_our_subtitles_read_back_with_their_speakers(tmp_path, format):
     path = exported(tmp_path, format, result(speaking=speaking, words=heard))
     names = [label.name.split()[0] for label in read_annotations(path).labels]
     assert names == ["Ann", "Bob", "Ann", "Ann", "Unknown", "Bob"]
+
+
+def test_the_command_offers_every_export():
+    assert set(Format) == {*EXPORTS, "cues"}
 
 
 def test_a_transcript_has_names_times_and_paragraphs():
