@@ -1,6 +1,6 @@
 """Finds one stretch of a recording, on the clock that its analysis had, without decoding what lies before."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
 from itertools import chain, takewhile
@@ -42,13 +42,13 @@ class Seeker:
             with _Reader(self._path, self._audio_track) as reader:
                 packets = reader.sought(from_s) if self._is_steady else reader.resumed(from_s, self._bookmarks)
                 if packets is None:
-                    self._is_steady = False
+                    self._is_steady = not reader.may_jump
                     continue
-                stream, must_do = reader.stream(index), not from_s or lead_s == _LEADS_S[-1]
+                stream, is_last_try = reader.stream(index), not from_s or lead_s == _LEADS_S[-1]
                 held, rest = _since_key_frame(packets, stream, span.start - _WARM_UP_S * (stream.type == "audio"))
-                if held or must_do or stream.type == "audio":
+                if held or is_last_try or stream.type == "audio":
                     near = takewhile(lambda packet: _time_s(packet) < span.end + MAX_INTERLEAVE_S, rest)
-                    yield from reader.decoded(stream, chain(held, (p for p in near if p.stream.index == index)))
+                    yield from reader.decoded(stream, chain(held, (p for p in near if p.stream_index == index)))
                     return
 
 
@@ -58,7 +58,7 @@ def _since_key_frame(
     """The stream's packets from its last key frame before a time, if there is one, and all that follow."""
     held: list[av.Packet] = []
     for packet in packets:
-        is_own = packet.stream.index == stream.index
+        is_own = packet.stream_index == stream.index
         if _time_s(packet) > start_s + MAX_INTERLEAVE_S * (not is_own):
             return held, chain([packet], packets)
         if is_own and packet.is_keyframe and (packet.pts or 0) * packet.time_base <= start_s:
@@ -73,6 +73,10 @@ def _time_s(packet: av.Packet) -> float:
 
 
 class _Reader(Media):
+    @property
+    def may_jump(self) -> bool:
+        return self._clock_may_jump
+
     def stream(self, index: int) -> Stream:
         return self._container.streams[index]
 
@@ -113,7 +117,7 @@ class _Reader(Media):
         return (self._container.start_time or 0) / av.time_base
 
     @property
-    def _chosen(self) -> Sequence[Stream]:
+    def _chosen(self) -> list[Any]:
         return [*filter(None, [self.picture]), *self.sound]
 
     def _placed(self, clock: Clock) -> Iterator[av.Packet]:

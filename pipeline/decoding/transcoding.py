@@ -3,21 +3,20 @@
 import heapq
 import io
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from itertools import chain, groupby, repeat
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
 import av
 import numpy as np
 from av.container import OutputContainer
-from av.error import BlockingIOError, EOFError, FFmpegError
-from av.filter import Graph
+from av.error import FFmpegError
 
 from ...records import Floats, InputError, Span
 from ...records.files import replacing
+from .filtering import filtered, shown_from, timed
 from .media import Media
 from .seeking import Seeker
 from .sound import MAX_JITTER_S
@@ -52,7 +51,8 @@ class Transcoder:
         with Media(path, audio_track) as media:
             self._sound = [stream.index for stream in media.sound]
             self._picture = media.picture.index if media.picture else None
-            self._rate = Fraction((media.picture and media.picture.guessed_rate) or 25)
+            rate = media.picture.guessed_rate if media.picture else None
+            self._rate = Fraction(rate.numerator, rate.denominator) if rate else Fraction(25)
             self.plays_as_it_is = _suits_browsers(media)
             """Whether a browser can be sent the file itself."""
         self._path, self._duration_s, self._seeker = path, duration_s, Seeker(path, audio_track, duration_s)
@@ -132,8 +132,8 @@ class Transcoder:
             ]
 
         span = Span(float(numbers.start / rate), float(numbers.stop / rate))
-        decoded = _from(_timed(self._seeker.frames(self._picture, span), 1 / self._rate), span.start)
-        frames = _filtered(decoded, filters)
+        decoded = shown_from(timed(self._seeker.frames(self._picture, span), 1 / self._rate), span.start)
+        frames = filtered(decoded, filters)
         shown = next(frames, None) or av.VideoFrame.from_ndarray(np.zeros((360, 640, 3), np.uint8))
         stream: Any = file.add_stream("libx264", rate, options, width=shown.width, height=shown.height)
         if size:
@@ -157,7 +157,7 @@ class Transcoder:
             f"aresample={SAMPLE_RATE}:async=1:min_hard_comp={MAX_JITTER_S}:rematrix_maxval=1",
             f"aformat=fltp:channel_layouts={layout}",
         ]
-        tracks = (_filtered(_timed(self._seeker.frames(index, span)), lambda *_: filters) for index in self._sound)
+        tracks = (filtered(timed(self._seeker.frames(index, span)), lambda *_: filters) for index in self._sound)
         blocks = (_blocks(frames, samples.start, 2 // len(self._sound)) for frames in tracks)
         for position, *channels in zip(samples[::_AAC_FRAME], *blocks, strict=False):
             block = np.nan_to_num(np.concatenate(channels)[:, : samples.stop - position])
@@ -187,55 +187,7 @@ def _even(shape: Iterable[float], scale: float) -> list[int]:
     return [max(2, 2 * round(side * scale / 2)) for side in shape]
 
 
-def _timed(frames: Iterable[tuple[Any, Any]], step_s: Fraction = Fraction(0)) -> Iterator[tuple[Any, float]]:
-    """Each frame with a timestamp, and the shape of its pixels."""
-    due_s = Fraction(0)
-    for frame, stream in frames:
-        stamp = frame.dts if frame.pts is None else frame.pts
-        frame.time_base, frame.pts = stream.time_base, round(due_s / stream.time_base) if stamp is None else stamp
-        due_s = frame.pts * stream.time_base + (step_s or Fraction(frame.samples, frame.sample_rate))
-        yield frame, float((stream.type == "video" and _pixel_aspect(stream)) or 1)
-
-
-def _pixel_aspect(stream: Any) -> Fraction | None:
-    """An MPEG stream has only the codec's word for it, which changes as a channel does between 4:3 and 16:9."""
-    own = stream.codec_context.sample_aspect_ratio
-    return own if stream.container.format.name.startswith("mpeg") else stream.sample_aspect_ratio or own
-
-
-def _from(frames: Iterator[tuple[Any, float]], start_s: float) -> Iterator[tuple[Any, float]]:
-    """Less those before the one that shows at this time."""
-    shown = []
-    for each in frames:
-        if each[0].time > start_s:
-            return chain(shown, [each], frames)
-        shown = [each]
-    return iter(shown)
-
-
-def _filtered(frames: Iterable[tuple[Any, float]], filters: Callable[[Any, float], list[str]]) -> Iterator[Any]:
-    """A filter graph takes frames of one form, so each change of form starts another."""
-
-    def form(each: tuple[Any, float]) -> tuple[object, ...]:
-        frame, aspect = each
-        if isinstance(frame, av.VideoFrame):
-            return frame.format.name, frame.width, frame.height, aspect
-        return frame.format.name, frame.layout.name, frame.sample_rate
-
-    for _, alike in groupby(frames, form):
-        first, aspect = next(alike)
-        graph, is_picture = Graph(), isinstance(first, av.VideoFrame)
-        source = (graph.add_buffer if is_picture else graph.add_abuffer)(first, time_base=first.time_base)
-        steps = (graph.add(*step.split("=", 1)) for step in filters(first, aspect))
-        graph.link_nodes(source, *steps, graph.add("buffersink" if is_picture else "abuffersink")).configure()
-        for frame in chain([first], (frame for frame, _ in alike), [None]):
-            graph.push(frame)
-            with suppress(BlockingIOError, EOFError):
-                while True:
-                    yield graph.pull()
-
-
-def _blocks(frames: Iterable[av.AudioFrame], position: int, channels: int) -> Iterator[Floats]:
+def _blocks(frames: Iterable[Any], position: int, channels: int) -> Iterator[Floats]:
     """An AAC frame's worth of samples at a time from a position on, for ever: where there are none, silence."""
     block = np.zeros((channels, _AAC_FRAME), np.float32)
     for frame in frames:

@@ -49,7 +49,7 @@ def test_a_clip_is_upright_in_square_pixels_with_the_analysed_track(tmp_path):
     assert image.shape == (192, 160, 3)
     assert [*image[5, 5], *image[-5, -5]] == pytest.approx([0, 0, 220, 60, 60, 60], abs=6)
     assert beep_s(cut) < 0.05
-    assert not transcoder(path).plays_as_it_is
+    assert transcoder(cut).plays_as_it_is and not transcoder(path).plays_as_it_is
 
 
 @pytest.mark.parametrize(
