@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from rapidfuzz import process
 
-from ..formats.corrections import read_corrections, typed_correction
+from ..formats.corrections import COLUMNS, read_corrections, typed_correction
 from ..formats.result_file import no_results, result_stamps
 from ..formats.text import Place
 from ..formats.video_ids import match_videos
@@ -33,47 +34,55 @@ def correct(out: AnyPath, corrections: Sequence[Correction] = ()) -> Update:
 
     One that the folder already has moves to the end, so that it outranks those since.
     """
-    return _add(Path(out), corrections, _plain_refusal, is_repeatable=True)
+    return _apply(Path(out), corrections)
 
 
 def correct_from(out: Path, file: Path) -> Update:
     """Add a file's corrections. Those that the folder has already stay in place, so an old file undoes nothing."""
     rows = read_corrections(file)
-    return _add(out, list(rows.values()), lambda i, cause: Place(file, list(rows)[i]).error(cause), is_repeatable=False)
+    return _apply(out, list(rows.values()), lambda i, cause: Place(file, list(rows)[i]).error(cause))
+
+
+def _apply(out: Path, corrections: Sequence[Correction], refuse_line: Refusal | None = None) -> Update:
+    if not (videos := result_stamps(out)):
+        raise no_results(out)
+    protect_edits(out)
+    with locked(out):
+        if corrections:
+            add_corrections(out, corrections, videos, refuse_line)
+        return update(out)
+
+
+def add_corrections(
+    out: Path, corrections: Sequence[Correction], videos: Collection[str], refuse_line: Refusal | None = None
+) -> None:
+    """Check them and save them. Call it with the folder locked. `refuse_line` comes with those of a file."""
+    refuse = refuse_line or _plain_refusal
+    earlier = list(Corrections(load_corrections(out), videos).by_line.values())
+    new = dict(enumerate(_located(out, corrections, videos, refuse)))
+    if refuse_line:
+        kept, had = earlier, set(earlier)
+        new = {i: c for i, c in new.items() if had.isdisjoint((c, replace(c, recording="")))}
+    else:
+        kept = [correction for correction in earlier if correction not in new.values()]
+        notes = {correction: correction for correction in earlier}
+        new = {position: c if c.note else notes.get(c, c) for position, c in new.items()}
+    _check_names(out, new, earlier, refuse)
+    combined = [*kept, *new.values()]
+    _check_times(out, new, Corrections(dict(enumerate(combined)), videos), refuse)
+    if new:
+        save_corrections(out, combined)
 
 
 def _plain_refusal(_: int, cause: str) -> InputError:
     return InputError(cause)
 
 
-def _add(out: Path, corrections: Sequence[Correction], refuse: Refusal, *, is_repeatable: bool) -> Update:
-    if not (videos := result_stamps(out)):
-        raise no_results(out)
-    protect_edits(out)
-    with locked(out):
-        if corrections:
-            earlier = list(Corrections(load_corrections(out), videos).by_line.values())
-            new = dict(enumerate(_located(out, corrections, videos, refuse)))
-            if is_repeatable:
-                kept = [correction for correction in earlier if correction not in new.values()]
-                notes = {correction: correction for correction in earlier}
-                new = {position: c if c.note else notes.get(c, c) for position, c in new.items()}
-            else:
-                kept, had = earlier, set(earlier)
-                new = {i: c for i, c in new.items() if had.isdisjoint((c, replace(c, recording="")))}
-            _check_names(out, new, earlier, refuse)
-            combined = [*kept, *new.values()]
-            _check_times(out, new, Corrections(dict(enumerate(combined)), videos), refuse)
-            if new:
-                save_corrections(out, combined)
-        return update(out)
-
-
-def everywhere(out: Path, correction: Correction) -> list[Correction]:
+def everywhere(out: Path, correction: Correction, videos: Collection[str]) -> list[Correction]:
     """The correction, and the same for whoever else has the name that its person has now."""
     if correction.at_s is None:
         return [replace(correction, video="")]
-    (located,) = _located(out, [correction], result_stamps(out), _plain_refusal)
+    (located,) = _located(out, [correction], videos, _plain_refusal)
     draft = Draft(VideoFiles(out, located.video).result())
     part = part_of(draft, correction, correction.at_s)
     was, name = draft.people[draft.parts[part].person].name, correction.speaker or correction.face
@@ -125,10 +134,15 @@ def _check_times(out: Path, new: dict[int, Correction], combined: Corrections, r
                 raise refuse(position, missed[correction])
 
 
-def understood(out: Path, cells: dict[str, str]) -> tuple[Correction, str]:
-    """A typed correction as it is stored, whatever ids and timecodes it has, and a sentence on whom it points at."""
-    cells = {column: cell.strip() for column, cell in cells.items()}
-    video = match_videos([cells["video"]], result_stamps(out)).get(cells["video"])
+def understood(
+    out: Path, cells: dict[str, str], videos: Collection[str], spelling: Callable[[str], str] | None = None
+) -> tuple[Correction, str]:
+    """A typed correction as it is stored, whatever ids and timecodes it has, and a sentence on whom it points at.
+
+    `spelling` says how the folder writes a name, for a caller who knows without a search.
+    """
+    cells = {column: cells.get(column, "").strip() for column in COLUMNS}
+    video = cells["video"] if cells["video"] in videos else match_videos([cells["video"]], videos).get(cells["video"])
     draft = Draft(VideoFiles(out, video).result()) if video else None
     if draft:
         cells |= _by_time(draft, cells)
@@ -140,7 +154,9 @@ def understood(out: Path, cells: dict[str, str]) -> tuple[Correction, str]:
         kind = "turn" if draft.is_turn(position) else "face"
         sentence = f"Took the {kind} of {was or part.person} at {start}, which lasts {part.span.duration:.1f} s."
     names = [key for key in ("speaker", "face", "name") if cells[key] and key_of_name(cells[key]) != key_of_name(was)]
-    return typed_correction(cells | {column: _known(out, cells[column]) for column in names}), sentence
+    # A name that the folder has already, typed with less care, is meant as the folder has it.
+    known = spelling or partial(_spelling, out)
+    return typed_correction(cells | {key: better_spelling(known(cells[key]), cells[key]) for key in names}), sentence
 
 
 def _by_time(draft: Draft, cells: dict[str, str]) -> dict[str, str]:
@@ -169,7 +185,7 @@ def _seconds(result: Result, timecode: str) -> float:
     return seconds
 
 
-def _known(out: Path, name: str) -> str:
-    """A name that the folder has already, typed with less care, is meant as the folder has it."""
-    known = (hit.name for hit in search(out, name, HOWS[:2], 1) if key_of_name(hit.name) == key_of_name(name))
-    return better_spelling(next(known, name), name)
+def _spelling(out: Path, name: str) -> str:
+    return next(
+        (hit.name for hit in search(out, name, HOWS[:2], 1) if key_of_name(hit.name) == key_of_name(name)), name
+    )

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from ..formats.corrections import corrections_file, read_corrections
@@ -22,7 +23,13 @@ log = logging.getLogger(__name__)
 def load_corrections(out: Path) -> dict[int, Correction]:
     """By line number."""
     file = Folder(out).corrections
-    return read_corrections(file) if file.exists() else {}
+    return dict(_parsed(file, file.read_bytes())) if file.exists() else {}
+
+
+@lru_cache(maxsize=1)
+def _parsed(file: Path, _content: bytes) -> dict[int, Correction]:
+    """Adding one correction asks for the file several times, and it can hold thousands."""
+    return read_corrections(file)
 
 
 def save_corrections(out: Path, corrections: Sequence[Correction]) -> None:

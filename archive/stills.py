@@ -9,6 +9,7 @@ import msgspec
 
 from ..formats.scripts import data_script, script_content
 from ..records import Caption, Result, Span
+from ..records.captions import TextLine
 from ..records.files import write_whole
 from ..records.pictures import Still, Stills
 from .folder import VideoFiles
@@ -27,7 +28,7 @@ class _Pictures(msgspec.Struct):
 
 def save_stills(out: Path, result: Result, stills: Stills, hidden: Sequence[Span] = ()) -> None:
     """Save the key frames, and a picture of each of the result's captions, but none from the `hidden` times."""
-    captions = {picture_key(one): still.webp for one in result.captions if (still := _picture_of(one, stills.texts))}
+    captions = {picture_key(one): still.webp for one in result.captions if (still := picture_of(one, stills.texts))}
     frames = [_KeyFrame(still.time, still.webp) for still in stills.frames]
     _save(VideoFiles(out, result.video), result, _Pictures(frames, captions), hidden)
 
@@ -59,7 +60,7 @@ def _save(files: VideoFiles, result: Result, pictures: _Pictures, hidden: Sequen
         files.poster.unlink(missing_ok=True)
 
 
-def _picture_of(caption: Caption, texts: tuple[Still, ...]) -> Still | None:
+def picture_of(caption: Caption | TextLine, texts: tuple[Still, ...]) -> Still | None:
     """The picture, taken while the caption was shown, whose line lies most where its name does."""
     first, end = (bisect_left(texts, time, key=attrgetter("time")) for time in (caption.span.start, caption.span.end))
     fits = {still: still.box.iou(caption.box) for still in texts[first:end] if still.box and caption.box}

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
@@ -30,8 +30,9 @@ class Name(msgspec.Struct, array_like=True, gc=False):
     visible_s: int
     portrait: tuple[str, str] | None
     """A video and a person's id."""
-    videos: list[int]
-    """Positions in `Lists.videos`, from the one in which the name is longest on air."""
+    videos: list[str]
+    """From the one in which the name is longest on air."""
+    on_air_s: float
 
 
 class Video(msgspec.Struct, gc=False):
@@ -42,11 +43,19 @@ class Video(msgspec.Struct, gc=False):
     is_partial: bool
     has_poster: bool
     portraits: list[str]
+    speaking_s: float
+    named_speaking_s: float
 
 
-class Check(msgspec.Struct, gc=False):
+class Check(msgspec.Struct, omit_defaults=True, gc=False):
     video: str
     person: Member
+    others: tuple["Check", ...] = ()
+    """The same unnamed person in other videos."""
+
+    @property
+    def on_air_s(self) -> float:
+        return self.person.on_air_s + sum(map(_ON_AIR, self.others)) if self.others else self.person.on_air_s
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,34 +75,61 @@ class _Named(msgspec.Struct, gc=False):
     """There are too many of these for the garbage collector to keep looking at."""
 
     on_air_s: float
-    position: int
+    video: str
     member: Member
 
 
-def lists_of(summaries: Sequence[Summary]) -> Lists:
-    named = [_Named(one.on_air_s, i, one) for i, summary in enumerate(summaries) for one in summary.members if one.name]
-    by_key: dict[str, list[_Named]] = defaultdict(list)
-    for one in sorted(named, key=_ON_AIR, reverse=True):
-        by_key[one.member.key].append(one)
-    groups = sorted(by_key.values(), key=lambda group: -sum(map(_ON_AIR, group)))
-    checks = (Check(summary.video, one) for summary in summaries for one in summary.members if one.to_check)
-    videos = [_video(summary) for summary in summaries]
-    return Lists(
-        names=[_name(group, summaries) for group in groups],
-        checks=heapq.nlargest(MAX_CHECKS, checks, key=attrgetter("person.on_air_s")),
-        videos=videos,
-        totals={
-            "names": len(groups),
-            "checks": sum(video.to_check for video in videos),
-            "videos": len(videos),
-            "duration_s": sum(video.duration_s for video in videos),
-            "speaking_s": sum(one.speaking_s for summary in summaries for one in summary.members),
-            "named_speaking_s": sum(one.member.speaking_s for one in named),
-        },
-    )
+class Catalogue:
+    """The lists' entries. When one video changes, only its own are worked out again."""
+
+    def __init__(self, summaries: Iterable[Summary]) -> None:
+        self.summaries: dict[str, Summary] = {}
+        self.videos: dict[str, Video] = {}
+        self.names: dict[str, Name] = {}
+        """By key."""
+        self._named: dict[str, list[_Named]] = defaultdict(list)
+        self.enter({summary.video: summary for summary in summaries})
+
+    def enter(self, summaries: Mapping[str, Summary | None]) -> Collection[str]:
+        """None takes a video out. Gives the keys of the names that the videos have or had."""
+        keys: dict[str, None] = {}
+        for video, summary in summaries.items():
+            old, _ = self.summaries.pop(video, None), self.videos.pop(video, None)
+            for key in {one.key for one in old.members if one.name} if old else ():
+                self._named[key] = [one for one in self._named[key] if one.video != video]
+                keys[key] = None
+            if summary:
+                self.summaries[video], self.videos[video] = summary, _video(summary)
+                for one in (one for one in summary.members if one.name):
+                    self._named[one.key].append(_Named(one.on_air_s, video, one))
+                    keys[one.key] = None
+        for key in keys:
+            if self._named[key]:
+                self.names[key] = _name(sorted(self._named[key], key=_ON_AIR, reverse=True))
+            else:
+                del self.names[key], self._named[key]
+        return keys
+
+    def checks(self) -> Iterator[Check]:
+        return (Check(video, one) for video, own in self.summaries.items() for one in own.members if one.to_check)
+
+    def totals(self) -> dict[str, float]:
+        figures = ("duration_s", "speaking_s", "named_speaking_s", "to_check")
+        *seconds, checks = (sum(map(attrgetter(figure), self.videos.values())) for figure in figures)
+        counts = {"names": len(self.names), "checks": checks, "videos": len(self.videos)}
+        return counts | dict(zip(figures, seconds, strict=False))
+
+    def lists(self) -> Lists:
+        names = sorted(self.names.values(), key=_ON_AIR, reverse=True)
+        videos = [self.videos[video] for video in sorted(self.videos)]
+        return Lists(names, longest(self.checks()), videos, self.totals())
 
 
-def _name(group: list[_Named], summaries: Sequence[Summary]) -> Name:
+def longest(checks: Iterable[Check]) -> list[Check]:
+    return heapq.nlargest(MAX_CHECKS, checks, key=_ON_AIR)
+
+
+def _name(group: list[_Named]) -> Name:
     """The spelling, the title and the portrait come from the longest appearance that has one."""
     speaking_s: dict[FoundRole, float] = defaultdict(float)
     visible_s, title, portrait = 0.0, "", None
@@ -103,7 +139,7 @@ def _name(group: list[_Named], summaries: Sequence[Summary]) -> Name:
         visible_s += member.visible_s
         title = title or member.title
         if member.has_portrait and not portrait:
-            portrait = summaries[one.position].video, member.id
+            portrait = one.video, member.id
     return Name(
         name=group[0].member.name,
         key=group[0].member.key,
@@ -112,7 +148,8 @@ def _name(group: list[_Named], summaries: Sequence[Summary]) -> Name:
         speaking_s=round(sum(speaking_s.values())),
         visible_s=round(visible_s),
         portrait=portrait,
-        videos=list({one.position: None for one in group}),
+        videos=list({one.video: None for one in group}),
+        on_air_s=round(sum(map(_ON_AIR, group)), 1),
     )
 
 
@@ -125,4 +162,6 @@ def _video(summary: Summary) -> Video:
         is_partial=summary.is_partial,
         has_poster=summary.has_poster,
         portraits=[member.id for member in summary.members if member.has_portrait][:FACES_PER_VIDEO],
+        speaking_s=round(sum(member.speaking_s for member in summary.members), 1),
+        named_speaking_s=round(sum(member.speaking_s for member in summary.members if member.name), 1),
     )

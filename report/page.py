@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from ..formats.result_file import no_results, result_stamps
 from ..formats.scripts import data_script, inert_json
 from ..records import ROLES, InputError
 from ..records.files import AnyPath, write_whole
-from .lists import lists_of
+from .lists import Catalogue
 from .palette import ROLE_COLOURS, UNNAMED_COLOUR
 from .summaries import Summary, refresh_summaries
 
@@ -23,8 +23,29 @@ from .summaries import Summary, refresh_summaries
 INLINE_ENTRIES = 300
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_SCRIPTS = ("dom", "data", "corrections", "people", "lists", "player", "timeline", "transcript", "video", "main")
+_SCRIPTS = ("dom", "data", "people", "lists", "player", "timeline", "transcript", "video", "router")
 """A page on disk may not import modules, so these are joined, in this order, into one."""
+
+
+class Page:
+    """The page's code. What it does with a correction is in the `own` scripts, which differ on disk and served."""
+
+    def __init__(self, own: Sequence[Path]) -> None:
+        shared = ("page.css", "video.css", *(f"{name}.js" for name in _SCRIPTS))
+        files = [*(_TEMPLATES / name for name in shared), *own]
+        self.layout = _text([_TEMPLATES / "index.html"])
+        self.style, self.script = (_text([f for f in files if f.suffix == suffix]) for suffix in (".css", ".js"))
+
+    def html(self, data: Mapping[str, object], is_served: bool = False) -> str:
+        template = Environment(autoescape=True, undefined=StrictUndefined).from_string(self.layout)
+        return template.render(
+            colours={**ROLE_COLOURS, "unnamed": UNNAMED_COLOUR},
+            style=self.style,
+            script=self.script,
+            script_hash=_hash(self.script),
+            data=inert_json({**data, "roles": ROLES}).decode(),
+            is_served=is_served,
+        )
 
 
 def write_report(out: AnyPath) -> Path:
@@ -34,22 +55,11 @@ def write_report(out: AnyPath) -> Path:
         raise no_results(folder.out)
     protect_edits(folder.out)
     with locked(folder.out):
-        summaries = refresh_summaries(folder)
-        layout, style = _template("index.html"), _template("page.css") + _template("video.css")
-        script = "\n".join(_template(f"{name}.js") for name in _SCRIPTS)
-        entries = _entries(folder)
+        summaries, entries, page = refresh_summaries(folder), _entries(folder), Page([_TEMPLATES / "pending.js"])
         stamps = (summary.video + summary.stamp for summary in summaries)
-        edition = _hash("".join((layout, style, script, *entries, *stamps)))
+        edition = _hash("".join((page.layout, page.style, page.script, *entries, *stamps)))
         if not _is_written(folder, edition):
-            data = {**_lists(folder, summaries), "roles": ROLES, "edition": edition, "entries": entries}
-            template = Environment(autoescape=True, undefined=StrictUndefined).from_string(layout)
-            html = template.render(
-                colours={**ROLE_COLOURS, "unnamed": UNNAMED_COLOUR},
-                style=style,
-                script=script,
-                script_hash=_hash(script),
-                data=inert_json(data).decode(),
-            )
+            html = page.html({**_lists(folder, summaries), "edition": edition, "entries": entries})
             with rewriting(folder.out, folder.page) as draft:
                 draft.write_bytes(html.encode())
     return folder.page
@@ -69,7 +79,7 @@ def _is_written(folder: Folder, edition: str) -> bool:
 
 def _lists(folder: Folder, summaries: Sequence[Summary]) -> dict[str, object]:
     """What the page holds of the lists, and the file that has the whole of them where that is more."""
-    lists = lists_of(summaries)
+    lists = Catalogue(summaries).lists()
     start = lists.first(INLINE_ENTRIES)
     if start == lists:
         folder.page_lists.unlink(missing_ok=True)
@@ -86,5 +96,5 @@ def _hash(text: str) -> str:
     return base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
 
 
-def _template(name: str) -> str:
-    return (_TEMPLATES / name).read_text(encoding="utf-8")
+def _text(files: Sequence[Path]) -> str:
+    return "\n".join(file.read_text(encoding="utf-8") for file in files)

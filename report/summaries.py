@@ -9,9 +9,10 @@ from ..archive.folder import Folder, VideoFiles
 from ..archive.register import Register
 from ..formats.result_file import result_stamps
 from ..formats.scripts import data_script
-from ..records import InputError
+from ..records import InputError, Result
 from ..records.files import stamp_of, write_whole
 from .cast import Member, members_of
+from .sources import sources_of
 from .video import video_data
 
 log = logging.getLogger(__name__)
@@ -23,6 +24,7 @@ VERSION = 3
 class Summary(msgspec.Struct, frozen=True, gc=False):
     video: str
     stamp: str
+    """Holds the stamp of the result."""
     duration_s: float
     is_partial: bool
     has_poster: bool
@@ -36,6 +38,7 @@ def refresh_summaries(folder: Folder) -> list[Summary]:
     except (FileNotFoundError, ValueError, msgspec.DecodeError):
         saved = []
     known, summaries = {one.video: one for one in saved}, []
+    # A video cannot play once another recording has its path.
     displaced = {entry.video for entry in Register(folder.out).entries() if entry.is_displaced}
     for video, result_stamp in result_stamps(folder.out, known).items():
         files, can_play = VideoFiles(folder.out, video), video not in displaced
@@ -49,18 +52,23 @@ def refresh_summaries(folder: Folder) -> list[Summary]:
     return summaries
 
 
-def _summarise(files: VideoFiles, result_stamp: str, can_play: bool) -> Summary:
-    result = files.result()
-    members = members_of(result, files.portraits)
-    write_whole(files.page_data, data_script(video_data(result, members, files, can_play)))
+def summary_of(files: VideoFiles, result: Result, stamp: str) -> Summary:
     return Summary(
         video=files.video,
-        stamp=_stamp(files, result_stamp, can_play),
+        stamp=stamp,
         duration_s=result.duration_s,
         is_partial=bool(result.recording and result.recording.damage),
         has_poster=files.poster.is_file(),
-        members=members,
+        members=members_of(result, files.portraits),
     )
+
+
+def _summarise(files: VideoFiles, result_stamp: str, can_play: bool) -> Summary:
+    result = files.result()
+    summary = summary_of(files, result, "")
+    sources = sources_of(files, result.recording) if result.recording and can_play else []
+    write_whole(files.page_data, data_script(video_data(result, summary.members, files, sources)))
+    return msgspec.structs.replace(summary, stamp=_stamp(files, result_stamp, can_play))
 
 
 def _stamp(files: VideoFiles, result_stamp: str, can_play: bool) -> str:

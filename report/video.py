@@ -9,35 +9,36 @@ from ..archive.folder import VideoFiles
 from ..archive.stills import picture_key
 from ..records import Box, Evidence, Result, Span
 from .cast import Member
-from .sources import sources_of
 from .transcript import Sentences
 
 
-def video_data(result: Result, members: Sequence[Member], files: VideoFiles, can_play: bool) -> dict[str, Any]:
-    """Turns and faces point to people by position. A video cannot play once another recording has its path."""
-    people, position = result.people_by_id(), {member.id: i for i, member in enumerate(members)}
-    recording, transcript = result.recording, Sentences(result)
-    captions = {(caption.span, caption.text): picture_key(caption) for caption in result.captions}
+class ShownEvidence:
+    """A caption gets its picture, and a spoken name its whole sentence and its speaker."""
 
-    def shown(evidence: Evidence) -> dict[str, Any]:
-        """A caption gets its picture, and a spoken name its whole sentence and its speaker."""
+    def __init__(self, result: Result, members: Sequence[Member]) -> None:
+        self.position = {member.id: i for i, member in enumerate(members)}
+        self.transcript = Sentences(result)
+        self._captions = result.captions
+
+    def __call__(self, evidence: Evidence) -> dict[str, Any]:
         fields = msgspec.to_builtins(evidence) | {"span": _times(evidence.span)}
         if evidence.source == "caption":
-            fits = (
-                key
-                for (span, text), key in captions.items()
-                if span == evidence.span and evidence.text.startswith(text)
-            )
-            return fields | {"picture": next(fits, None)}
-        if evidence.source == "speech" and (said := transcript.sentence_naming(evidence.span)):
-            return fields | {"text": said[1], "speaker": position[said[0]]}
+            fits = (one for one in self._captions if one.span == evidence.span and evidence.text.startswith(one.text))
+            return fields | {"picture": next(map(picture_key, fits), None)}
+        if evidence.source == "speech" and (said := self.transcript.sentence_naming(evidence.span)):
+            return fields | {"text": said[1], "speaker": self.position[said[0]]}
         return fields
 
+
+def video_data(result: Result, members: Sequence[Member], files: VideoFiles, sources: list[str]) -> dict[str, Any]:
+    """Turns and faces point to people by position. `sources` are the addresses of the recording, to try in turn."""
+    people, shown = result.people_by_id(), ShownEvidence(result, members)
+    position, transcript = shown.position, shown.transcript
     return {
         "duration_s": result.duration_s,
         "language": result.language,
-        "sources": sources_of(files, recording) if recording and can_play else [],
-        "recording": recording,
+        "sources": sources,
+        "recording": result.recording,
         "models": result.models,
         "has_stills": files.stills.is_file(),
         "people": members,

@@ -44,6 +44,7 @@ def correct(
 ) -> None:
     """Rename, merge, split or unname a person, or set a role. With only OUT, apply OUT/corrections.csv as it is now."""
     from ...archive import amending
+    from ...formats.result_file import result_stamps
     from ...report import write_report
 
     cells = {"video": video, "at": at, "speaker": speaker, "face": face, "role": role, "x": x, "was": was, "name": name}
@@ -53,8 +54,8 @@ def correct(
     if file:
         done = amending.correct_from(out, file)
     elif any(cells.values()):
-        new, taken = amending.understood(out, cells | {"scope": scope})
-        done = amending.correct(out, amending.everywhere(out, new) if everywhere else [new])
+        new, taken = amending.understood(out, cells | {"scope": scope}, videos := result_stamps(out))
+        done = amending.correct(out, amending.everywhere(out, new, videos) if everywhere else [new])
         given = new.speaker or new.face
         if taken:
             output.print(plain(taken), soft_wrap=True)

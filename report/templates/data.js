@@ -2,6 +2,10 @@
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
 const NO_STILLS = { frames: [], captions: {} };
+const KEPT_VIDEOS = 8;
+
+/** What the page can do besides, when it is served. On disk this stays empty. */
+const served = {};
 
 window.castlistData = (json) => {
   document.currentScript.content = JSON.parse(json);
@@ -20,8 +24,8 @@ function loadScript(source) {
 }
 
 function unpacked(packed) {
-  const names = packed.names.map(([name, key, title, role, speaking_s, visible_s, portrait, videos]) => (
-    { name, key, title, role, speaking_s, visible_s, portrait, videos }
+  const names = packed.names.map(([name, key, title, role, speaking_s, visible_s, portrait, videos, on_air_s]) => (
+    { name, key, title, role, speaking_s, visible_s, portrait, videos, on_air_s }
   ));
   return { ...packed, names };
 }
@@ -39,7 +43,18 @@ const fileOf = (video, path) => `./${`${video}/${path}`.split("/").map(encodeURI
 const portraitOf = (video, id) => fileOf(video, `faces/${id}.jpg`);
 const webp = (base64) => `data:image/webp;base64,${base64}`;
 
-async function loadVideo(id) {
+const loadedVideos = new Map();
+
+function loadVideo(id) {
+  if (!loadedVideos.has(id)) {
+    if (loadedVideos.size >= KEPT_VIDEOS) loadedVideos.delete(loadedVideos.keys().next().value);
+    loadedVideos.set(id, readVideo(id));
+    loadedVideos.get(id).catch(() => loadedVideos.delete(id));
+  }
+  return loadedVideos.get(id);
+}
+
+async function readVideo(id) {
   // The id comes from the address, which must not be able to run a script from outside this folder.
   if (id.split(/[/\\]/).includes("..")) throw new Error("That video is not in this folder.");
   const video = { id, ...(await loadScript(fileOf(id, "report.js"))) };

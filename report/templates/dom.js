@@ -22,9 +22,29 @@ function fill(element, ...children) {
   return element;
 }
 
+const scrollers = (container) => [...container.querySelectorAll(".panel, .scroller")];
+const keyed = (container) => [...container.querySelectorAll("[data-key]")];
+
+/** `fill`, for a new state of the same content: what was typed, opened, focused and scrolled stays so. */
+function refill(container, ...children) {
+  const offsets = scrollers(container).map((one) => [one.scrollLeft, one.scrollTop]);
+  const before = new Map(keyed(container).map((one) => [one.dataset.key, one]));
+  const focused = document.activeElement;
+  fill(container, children);
+  for (const one of keyed(container)) {
+    const old = before.get(one.dataset.key);
+    if (old?.open) one.open = true;
+    if (old?.value && one.matches("input")) one.value = old.value;
+    if (one.type === "search") one.dispatchEvent(new Event("input"));
+    if (old === focused) one.focus({ preventScroll: true });
+  }
+  scrollers(container).forEach((one, position) => one.scrollTo(...(offsets[position] ?? [0, 0])));
+}
+
 /** Right-to-left names must not reorder the words around them. */
 const isolated = (text) => h("bdi", null, text);
 const icon = (d) => h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d }));
+const keyHints = (keys) => h("span.keys", null, keys.filter(Boolean).map(([key, effect]) => h("span", null, h("kbd", null, key), effect)));
 const percent = (share) => `${100 * share}%`;
 const address = (parts) => `#${new URLSearchParams(parts)}`;
 const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
@@ -59,21 +79,27 @@ function folded(text) {
 }
 
 const searchable = new WeakMap();
+const wordsOf = (query) => folded(query).split(/\s+/).filter(Boolean);
 
 /** The items whose text holds every word of the query. */
 function matching(items, query, textOf) {
-  const words = folded(query).split(/\s+/).filter(Boolean);
+  const words = wordsOf(query);
   if (!words.length) return items;
-  if (!searchable.has(items)) searchable.set(items, items.map((item) => folded(textOf(item))));
-  const texts = searchable.get(items);
-  return items.filter((_, position) => words.every((word) => texts[position].includes(word)));
+  return items.filter((item) => {
+    if (!searchable.has(item)) searchable.set(item, folded(textOf(item)));
+    const text = searchable.get(item);
+    return words.every((word) => text.includes(word));
+  });
 }
 
-/** A list that builds `step` items at a time. */
-function paged(selector, items, step, build) {
-  const list = h(selector);
-  const more = h("button.more", { onclick: () => extend()[0].querySelector("a, button, input")?.focus() });
-  function extend() {
+/** How long the view's lists were when it was last left, by their selectors. */
+let earlierLengths = {};
+
+/** A list that builds `count` items, and then as many again as it has. */
+function paged(selector, items, count, build) {
+  const list = h(selector, { "data-list": selector });
+  const more = h("button.more", { onclick: () => extend(list.children.length)[0].querySelector("a, button, input")?.focus() });
+  function extend(step) {
     const added = items.slice(list.children.length, list.children.length + step).map((item) => h("li", null, build(item)));
     list.append(...added);
     const left = items.length - list.children.length;
@@ -81,6 +107,6 @@ function paged(selector, items, step, build) {
     more.hidden = !left;
     return added;
   }
-  extend();
+  extend(Math.max(count, earlierLengths[selector] ?? 0));
   return [list, more];
 }

@@ -6,7 +6,7 @@ const LISTS = {
     empty: "Nobody has been named.",
     selector: "ul.grid.names",
     preview: 12,
-    textOf: (one) => `${one.name} ${one.title} ${one.role} ${one.videos.map((position) => catalogue.videos[position]?.id ?? "").join(" ")}`,
+    textOf: (one) => `${one.name} ${one.title} ${one.role} ${one.videos.join(" ")}`,
     build: nameTile,
   },
   checks: {
@@ -29,18 +29,22 @@ const LISTS = {
 };
 const PAGE_SIZE = 60;
 const APPEARANCES_AT_FIRST = 6;
+const TIMES_AT_FIRST = 6;
+// Someone who is back on screen within this time has not left: the picture only cut to another angle.
+const SAME_APPEARANCE_S = 1;
 
 const casts = new WeakMap();
 
 /** The names, titles and roles of the people who are named in a video. */
 function castOf(video) {
-  if (!casts.has(video)) {
-    for (const one of catalogue.videos) casts.set(one, []);
+  if (!casts.has(catalogue)) {
+    const byVideo = new Map(catalogue.videos.map(({ id }) => [id, []]));
     for (const { name, title, role, videos } of catalogue.names) {
-      for (const position of videos) casts.get(catalogue.videos[position])?.push(name, title, role);
+      for (const id of videos) byVideo.get(id)?.push(name, title, role);
     }
+    casts.set(catalogue, byVideo);
   }
-  return casts.get(video).join(" ");
+  return casts.get(catalogue).get(video.id).join(" ");
 }
 
 function nameTile(one) {
@@ -53,7 +57,7 @@ function nameTile(one) {
       h("small.muted", null, airTimes(one))));
 }
 
-function checkRow({ video, person }) {
+function checkRow({ video, person, others }) {
   const at = person.handle?.at ?? 0;
   return [
     avatarIn(video, person),
@@ -61,8 +65,9 @@ function checkRow({ video, person }) {
       h("p.facts", null, h("strong", null, isolated(nameOf(person))), roleChip(person.role), certainty(person),
         h("span.muted", null, airTimes(person))),
       person.quote && h("q.muted", { dir: "auto" }, person.quote),
-      h("a", { href: address({ video, t: at, person: person.id }) }, isolated(video), ` at ${exactClock(at)}`)),
-    correctionForm(video, person),
+      h("a", { href: address({ video, t: at, person: person.id }) }, isolated(video), ` at ${exactClock(at)}`,
+        others && `, and in ${counted(new Set(others.map((one) => one.video)).size, "more video")}`)),
+    person.handle && correctionForm(video, person),
   ];
 }
 
@@ -111,29 +116,52 @@ function listsView(kind, query) {
   return { content: [!query && overview(), Object.keys(LISTS).map((each) => listSection(each, query, false))] };
 }
 
-/** Each video's card loads by itself, so a name in a thousand videos costs no more than one in six. */
-function appearance(id, key) {
-  const place = h("div", null, h("p.empty", null, "Loading…"));
-  const card = (video, person) => personCard(video, person,
-    h("a", { href: address({ video: id, t: nextAppearance(person, -Infinity), person: person.id }) }, isolated(id)));
-  loadVideo(id).then(
-    (video) => fill(place, video.people.filter((person) => person.key === key).map((person) => card(video, person))),
-    (error) => fill(place, h("p.notice", null, error.message)));
-  return place;
+/** Every time that a person speaks or is seen in a video. */
+function timesOf(video, person) {
+  const seen = [];
+  for (const { start, end } of person.faces.toSorted((a, b) => a.start - b.start)) {
+    if (start <= seen.at(-1)?.end + SAME_APPEARANCE_S) seen.at(-1).end = Math.max(end, seen.at(-1).end);
+    else seen.push({ start, end });
+  }
+  return paged("ol.times", [...person.turns, ...seen].sort((a, b) => a.start - b.start), TIMES_AT_FIRST, (part) => (
+    h("a", { href: address({ video: video.id, t: part.start, person: person.id }), title: part.lines ? "Speaks" : "Seen" },
+      icon(part.lines ? VOICE_ICON : FACE_ICON),
+      h("span", null, part.lines ? momentOf(video, part) : moment(video, part.start)),
+      h("span.muted", null, lasting(part.end - part.start)),
+      h("span.one-line", { dir: "auto" }, part.lines?.map(([, text]) => text).join(" ") || (part.lines ? "speaks" : "seen")))));
 }
 
-function nameView(key) {
+/** Each video's card loads by itself, so a name in a thousand videos costs no more than one in six. */
+async function fillAppearance(place, id, key) {
+  const card = (video, person) => personCard(video, person,
+    h("a", { href: address({ video: id, t: nextAppearance(person, -Infinity), person: person.id }) }, isolated(id)),
+    timesOf(video, person));
+  try {
+    const video = await loadVideo(id);
+    fill(place, video.people.filter((person) => person.key === key).map((person) => card(video, person)));
+  } catch (error) {
+    fill(place, h("p.notice", null, error.message));
+  }
+}
+
+async function nameView(key) {
   const one = catalogue.names.find((name) => name.key === key);
   if (!one) throw new Error("Nobody of that name is in this folder.");
-  const ids = one.videos.map((position) => catalogue.videos[position].id);
+  const loading = [];
   const content = [
     h("header.profile", null,
       avatar(one, one.portrait && portraitOf(...one.portrait)),
       h("div.about", null,
         h("h1", null, isolated(one.name)),
-        h("p.facts", null, roleChip(one.role), h("span.muted", null, `${airTimes(one)} · ${counted(ids.length, "video")}`)),
-        ids.length > 1 && h("p.muted", null, "Everyone of this name, video by video. Two people can share a name."))),
-    paged("ul.grid.appearances", ids, APPEARANCES_AT_FIRST, (id) => appearance(id, key)),
+        h("p.facts", null, roleChip(one.role), h("span.muted", null, `${airTimes(one)} · ${counted(one.videos.length, "video")}`)),
+        one.videos.length > 1 && h("p.muted", null, "Everyone of this name, video by video. Two people can share a name.")),
+      served.renameForm?.(one)),
+    paged("ul.grid.appearances", one.videos, APPEARANCES_AT_FIRST, (id) => {
+      const place = h("div", null, h("p.empty", null, "Loading…"));
+      loading.push(fillAppearance(place, id, key));
+      return place;
+    }),
   ];
+  await Promise.all(loading);
   return { title: one.name, content };
 }

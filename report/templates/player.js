@@ -5,24 +5,31 @@ const PAUSE_ICON = "M6 4h4v16H6zM14 4h4v16h-4z";
 // A seek lands this far into a shot, so that rounding never shows the last frame of the one before.
 const NUDGE_S = 0.02;
 const MAX_SEEK_MISS_S = 0.5;
+const LABEL_ROWS = [0, 1, -1, 2, -2, 3, -3, 4, -4];
 
 class Player {
   time = 0;
   isPlaying = false;
   /** Each is called with the time, whenever it changes. */
   listeners = [];
+  /** Playing pauses here, once. */
+  stopAt = Infinity;
   #video;
+  /** Addresses, and functions that feed the media element until `closed` is aborted. */
   #sources;
+  #closed = new AbortController();
+  #isLoading = false;
   #hasMedia = false;
   #shown = [];
   #frameRequest;
 
   constructor(video) {
     this.#video = video;
-    this.#sources = [...video.sources];
+    this.#sources = served.sourcesOf?.(video) ?? [...video.sources];
     this.media = h("video", {
       preload: "auto", playsinline: true, hidden: true,
       onseeked: () => this.#seeked(),
+      onloadeddata: () => this.#draw(),
       onloadedmetadata: () => this.#mediaReady(),
       onerror: () => this.#tryNextSource(),
       onplay: () => this.play(),
@@ -43,11 +50,19 @@ class Player {
         step("Previous shot", "M6 6h2v12H6zM19 6v12l-10-6z", -1), this.button, step("Next shot", "M16 6h2v12h-2zM5 6v12l10-6z", 1),
         this.readout, this.speaking),
       this.notice);
+    new ResizeObserver(() => spreadLabels(this.boxes)).observe(this.boxes);
     this.pause();
     this.#tryNextSource();
   }
 
+  /** The same recording, after a correction. */
+  setVideo(video) {
+    this.#video = video;
+    this.#draw();
+  }
+
   seek(time) {
+    this.stopAt = Infinity;
     this.time = Math.max(0, Math.min(time + NUDGE_S, this.#video.duration_s - NUDGE_S));
     if (this.#hasMedia) this.media.currentTime = this.time;
     this.#draw();
@@ -77,11 +92,14 @@ class Player {
     let before = performance.now();
     const advance = () => {
       const now = performance.now();
-      const time = this.#hasMedia ? this.media.currentTime : this.time + (now - before) / 1000;
+      const time = this.#hasMedia ? this.media.currentTime : this.time + (this.#isLoading ? 0 : now - before) / 1000;
       before = now;
       this.time = Math.min(time, this.#video.duration_s - NUDGE_S);
       this.#frameRequest = requestAnimationFrame(advance);
-      if (time >= this.#video.duration_s) this.pause();
+      if (time >= Math.min(this.stopAt, this.#video.duration_s)) {
+        this.stopAt = Infinity;
+        this.pause();
+      }
       this.#draw();
     };
     advance();
@@ -95,6 +113,8 @@ class Player {
   }
 
   close() {
+    this.listeners = [];
+    this.#closed.abort();
     this.pause();
     this.media.removeAttribute("src");
     this.media.load();
@@ -106,16 +126,22 @@ class Player {
     fill(this.button, icon(isPlaying ? PAUSE_ICON : PLAY_ICON));
   }
 
-  #tryNextSource() {
+  #tryNextSource(error) {
+    if (this.#closed.signal.aborted) return;
+    const source = this.#sources.shift();
     this.#hasMedia = false;
+    this.#isLoading = Boolean(source);
     this.media.hidden = true;
-    if (this.#sources.length) this.media.src = this.#sources.shift();
-    else this.#explain(this.#video.recording ? "The video has moved, or this browser cannot play it." : "These results came with no video.");
+    if (typeof source === "function") source(this, this.#closed.signal).catch((cause) => this.#tryNextSource(cause));
+    else if (source) this.media.src = source;
+    else if (!this.#video.recording) this.#explain("These results came with no video.");
+    else this.#explain(error?.message ?? "The video has moved, or this browser cannot play it. castlist serve plays every format.");
     this.#draw();
   }
 
   #mediaReady() {
     this.#hasMedia = true;
+    this.#isLoading = false;
     this.media.hidden = !this.media.videoWidth;
     this.notice.hidden = true;
     if (this.media.videoWidth) this.#shape(this.media.videoWidth, this.media.videoHeight);
@@ -158,6 +184,7 @@ class Player {
   #draw() {
     this.readout.textContent = `${this.isPlaying ? clock(this.time) : moment(this.#video, this.time)} / ${clock(this.#video.duration_s)}`;
     this.boxes.hidden = !this.media.hidden && this.media.seeking; // the old picture is still up
+    this.screen.classList.toggle("is-waiting", this.#isLoading || this.boxes.hidden);
     this.stage.hidden = this.media.hidden && !this.#video.stills.frames.length;
     const frame = this.media.hidden ? this.#keyFrame() : undefined;
     const faces = during(this.#video.faces, frame?.start ?? this.time).filter((face) => face.box);
@@ -167,18 +194,38 @@ class Player {
       this.#shown = shown;
       this.still.hidden = !frame;
       if (frame) this.still.src = webp(frame.webp);
-      fill(this.boxes, faces.map((face) => faceBox(face, turns.some((turn) => turn.person === face.person))));
-      fill(this.speaking, turns.map(({ person }) => h(`span.voice.${colourOf(person)}`, null, icon(VOICE_ICON), isolated(nameOf(person)))));
+      fill(this.boxes, faces.map((face) => faceBox(this.#video, face, turns.some((turn) => turn.person === face.person))));
+      spreadLabels(this.boxes);
+      fill(this.speaking, turns.map((turn) => h(`span.voice.${colourOf(turn.person)}`, null,
+        icon(VOICE_ICON), h("bdi.one-line", null, nameOf(turn.person)), partButton(this.#video, turn))));
     }
     for (const listener of this.listeners) listener(this.time);
   }
 }
 
-function faceBox({ person, box }, isSpeaking) {
+/** Moves each label by whole rows, to the nearest place on the screen where it covers no other. */
+function spreadLabels(boxes) {
+  const screen = boxes.getBoundingClientRect();
+  const placed = [];
+  for (const label of boxes.querySelectorAll(".box > span")) {
+    label.style.transform = "";
+    const { left, right, top, height } = label.getBoundingClientRect();
+    const isFree = (y) => y >= screen.top && y + height <= screen.bottom
+      && placed.every((other) => other.right <= left || other.left >= right || Math.abs(other.y - y) >= height);
+    const shift = LABEL_ROWS.map((rows) => rows * (height + 2)).find((down) => isFree(top + down));
+    label.style.visibility = shift === undefined ? "hidden" : "";
+    if (shift === undefined) continue;
+    label.style.transform = `translateY(${shift}px)`;
+    placed.push({ left, right, y: top + shift });
+  }
+}
+
+function faceBox(video, face, isSpeaking) {
+  const { person, box } = face;
   const [left, top, width, height] = box.map(percent);
   const across = percent(box[0] + box[2] / 2); // a label leans towards the middle, so it is never cut off
   const element = h(`div.box.${colourOf(person)}`, { style: `left:${left};top:${top};width:${width};height:${height};--across:${across}` },
-    h("span", null, isSpeaking && icon(VOICE_ICON), isolated(nameOf(person)), person.name && person.to_check && "?"));
+    h("span", null, isSpeaking && icon(VOICE_ICON), isolated(nameOf(person)), person.name && person.to_check && "?", partButton(video, face)));
   element.classList.toggle("is-speaking", isSpeaking);
   element.classList.toggle("is-low", box[1] + box[3] > 0.9);
   return element;

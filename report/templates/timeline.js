@@ -10,9 +10,8 @@ function bars(kind, spans, top, height) {
   return h(`path.${kind}`, { d });
 }
 
-function timelineOf(video, player) {
+function timelineOf(video, player, zoom = 1) {
   const duration = Math.max(video.duration_s, 0.001);
-  let zoom = 1;
   const lane = (selector, label, describe, ...paths) => h(selector, null,
     h("span.label", null, label),
     h("div.track", { onpointermove: (event) => { event.currentTarget.title = describe(timeAt(event)); } },
@@ -29,7 +28,7 @@ function timelineOf(video, player) {
     video.people.map((person) => lane(`div.lane.${colourOf(person)}`,
       [avatarIn(video.id, person), h("span.one-line", null, isolated(nameOf(person)))],
       (time) => `${moment(video, time)} ${nameOf(person)}`,
-      bars("seen", person.faces, 1, 8), bars("heard", person.turns, 3.2, 3.6))),
+      correctable(bars("seen", person.faces, 1, 8), person.faces), correctable(bars("heard", person.turns, 3.2, 3.6), person.turns))),
     h("div.over", null, playhead));
   const scroller = h("div.scroller", {
     role: "slider", tabindex: 0, "aria-label": "Timeline", "aria-valuemin": 0, "aria-valuemax": Math.floor(duration),
@@ -38,6 +37,14 @@ function timelineOf(video, player) {
   function timeAt(event) {
     const { left, width } = ruler.getBoundingClientRect();
     return Math.max(0, ((event.clientX - left) / width) * duration);
+  }
+  function correctable(path, parts) {
+    path.addEventListener("dblclick", (event) => {
+      const time = timeAt(event);
+      const gap = (part) => Math.max(part.start - time, time - part.end);
+      served.correctPart?.(video, parts.reduce((nearest, part) => (gap(part) < gap(nearest) ? part : nearest)));
+    });
+    return path;
   }
   function scrub(event) {
     if (event.buttons === 1 && !event.target.closest(".label")) player.seek(timeAt(event));
@@ -61,11 +68,12 @@ function timelineOf(video, player) {
 
   zoomBy(1);
   player.listeners.push(follow);
+  const keys = [["space", "play"], ["← →", "5 s"], ["[ ]", "shot"], ["+ −", "zoom"], served.correctPart && ["double-click", "correct"]];
   const zoomButton = (label, sign, factor) => h("button.round", { "aria-label": label, title: label, onclick: () => zoomBy(factor) }, sign);
   const element = h("div.timeline", null, scroller,
     h("footer", null,
       h("span.key", null, h("i.heard"), "heard"), h("span.key", null, h("i.seen"), "seen"),
-      h("span.keys", null, [["space", "play"], ["← →", "5 s"], ["[ ]", "shot"], ["+ −", "zoom"]].map(([key, effect]) => [h("kbd", null, key), effect])),
+      keyHints(keys),
       zoomButton("Zoom out", "−", 0.5), zoomButton("Zoom in", "+", 2)));
-  return { element, zoomBy };
+  return { element, zoomBy, zoom: () => zoom };
 }

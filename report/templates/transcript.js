@@ -13,13 +13,14 @@ function transcriptOf(video, player) {
     const element = h(`li.${colourOf(turn.person)}`, null,
       h("button.link", { onclick: () => player.seek(turn.start) },
         h("strong", null, isolated(nameOf(turn.person))), h("span.muted", null, momentOf(video, turn))),
+      partButton(video, turn),
       h("p", { dir: "auto", lang: video.language }, own.map((line) => [line.element, " "])));
     return { element, text: `${nameOf(turn.person)} ${turn.lines.map(([, text]) => text).join(" ")}` };
   });
   if (!passages.length) return h("p.empty", null, "There is no transcript.");
 
   const list = h("ol.transcript", null, passages.map((passage) => passage.element));
-  const finder = h("input", { type: "search", "aria-label": "Search the transcript", placeholder: "Search the transcript", oninput() {
+  const finder = h("input", { type: "search", "aria-label": "Search the transcript", placeholder: "Search the transcript", "data-key": "finder", oninput() {
     const found = new Set(matching(passages, finder.value, (passage) => passage.text));
     for (const passage of passages) passage.element.hidden = !found.has(passage);
   } });

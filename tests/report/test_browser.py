@@ -6,6 +6,7 @@ import shutil
 from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import combinations
 from threading import Thread
 
 import pytest
@@ -13,7 +14,7 @@ from typer.testing import CliRunner
 
 from castlist.cli.app import app
 from castlist.formats.text import read_table
-from castlist.records import Evidence, Span
+from castlist.records import Box, Evidence, Span
 from castlist.report import page as report_page
 from demo.staging import Show, still
 from tests import builders
@@ -222,6 +223,11 @@ def test_a_large_archive_loads_the_rest_of_its_lists_when_they_are_asked_for(vis
     page.get_by_role("link", name="See all 70").click()
     page.get_by_role("button", name="Show more (10 left)").click()
     expect(page.locator(".names strong")).to_have_count(70)
+    (last := page.get_by_role("link", name="Guest 69")).click()
+    expect(page.locator(".times a")).to_have_text([re.compile(r"1:09\s*31 s")])
+    page.go_back()
+    expect(last).to_be_in_viewport()
+    expect(last).to_be_focused()
     page.locator("#search").fill("69")
     expect(page.locator(".names strong")).to_have_text(["Guest 69"])
 
@@ -266,6 +272,17 @@ def test_on_a_phone_the_player_comes_into_view_and_the_bar_covers_nothing(visit,
     page.evaluate("scrollTo(0, document.documentElement.scrollHeight)")
     row = page.locator(".checks > li").last.bounding_box()
     assert row["y"] + row["height"] <= page.locator("#pending").bounding_box()["y"]
+
+
+def test_labels_cover_no_other_on_a_phone(visit, tmp_path):
+    result = builders.result("panel", seen=[(0, 4, f"Councillor Number {i}") for i in range(4)])
+    faces = (replace(face, box=Box(0.2 * i + 0.1, 0.3, 0.2 * i + 0.2, 0.5)) for i, face in enumerate(result.faces))
+    page = visit(publish(tmp_path, replace(result, faces=tuple(faces))), "video=panel")
+    page.set_viewport_size({"width": 380, "height": 600})
+    expect(page.locator(".box > span:visible")).to_have_count(4)
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    for a, b in combinations((label.bounding_box() for label in page.locator(".box > span").all()), 2):
+        assert a["x"] + a["width"] <= b["x"] or abs(a["y"] - b["y"]) >= a["height"]
 
 
 def test_names_follow_the_picture_where_the_server_cannot_seek(browser, out):

@@ -1,7 +1,6 @@
-// Corrections that were typed into the page. They wait in the browser until they are saved as a file.
+// Corrections that were typed into the page on disk. They wait in the browser until they are saved as a file.
 
 const COLUMNS = ["video", "at", "speaker", "face", "role", "x", "entry"];
-const NO_NAME = "?";
 const STORAGE_KEY = `castlist corrections ${location.pathname}`;
 
 /** Rows of the file, by the person that they point at. */
@@ -71,19 +70,13 @@ function showPending() {
 
 /** Fields for one person's name and role. Enter moves on to the next person. */
 function correctionForm(video, person) {
-  if (!person.handle) return null;
   const { at, column, x } = person.handle;
   const key = JSON.stringify([video, at, column, x]);
-  const label = nameOf(person);
-  const name = h("input", {
-    list: "known-names", autocomplete: "off", dir: "auto", "aria-label": `Name for ${label}`,
-    placeholder: person.name ? "Another name" : "Type a name",
+  const { name, role, verdicts } = personFields(video, person, (given) => {
+    name.value = given;
+    record();
   });
-  const role = h("select", { "aria-label": `Role for ${label}` },
-    h("option", { value: "" }, "Same role"), DATA.roles.map((one) => h("option", null, one)));
-  const shortcut = (text, value) => h("button", { type: "button", onclick() { name.value = value; record(); } }, text);
-  const form = h("form.correction", { oninput: record, onsubmit: moveOn, onkeydown: submitOnEnter },
-    name, role, person.name && [shortcut("Right", person.name), shortcut("Wrong", NO_NAME)]);
+  const form = h("form.correction", { oninput: record, onsubmit: moveOn, onkeydown: submitOnEnter }, name, role, verdicts);
 
   function record() {
     // The entry tells this row from the same one in a file that was added before.
@@ -105,3 +98,6 @@ function correctionForm(video, person) {
   role.value = pending.get(key)?.role ?? "";
   return form;
 }
+
+correctionsChanged(); // those that have been applied leave the storage
+start();
