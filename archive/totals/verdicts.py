@@ -43,6 +43,10 @@ def load_verdicts(
     file, moments = Folder(out).sample, located(out, load_sample(out), facts)
     if not any(moment.verdict for moment in moments):
         return None
+    with_roles = [number for number, moment in enumerate(moments) if moment.role_verdict]
+    if by_role and not with_roles:
+        notes.append(f"Shares by role are not corrected, since no moment of {file} has a role_verdict.")
+        return None
     by_video, verdicts = defaultdict(list), Verdicts(sampled_videos(out, facts))
     for position, stretch in enumerate(stretches):
         by_video[stretch.airing.video].append(position)
@@ -56,8 +60,8 @@ def load_verdicts(
             [_as_now(time, own, renamed) for time in moment.speakers(Place(file, moment.line), judged=is_judged)]
             for is_judged in (bool(moment.verdict), False)
         )
-        # A moment without speech has no role to judge. It counts unless no role was judged at all.
-        if not moment.verdict or (by_role and not moment.role_verdict and judged):
+        # A moment without speech has no role to judge. It counts if the judge has come that far with the roles.
+        if not moment.verdict or (by_role and not moment.role_verdict and (judged or number > with_roles[-1])):
             unjudged += 1
             continue
         now = speakers_at(database, moment.video, own, moment.at_s)
@@ -66,9 +70,6 @@ def load_verdicts(
         for side, times in enumerate((judged, drawn, now)):
             verdicts.claims += [(number, i, side) for i in holders for _ in times]
             verdicts.times += times * len(holders)
-    if by_role and not any(moment.role_verdict for moment in moments):
-        notes.append(f"Shares by role are not corrected, since no moment of {file} has a role_verdict.")
-        return None
     if unjudged:
         notes.append(f"{unjudged} moments have no verdict. The intervals hold only if the hard ones were not skipped.")
     if changed:
