@@ -24,8 +24,9 @@ def archive(out):
         candidates=(Candidate(3, "Cy Young", 0.3, 0.3, 0.3),),
         text_lines=(TextLine(Span(41, 45), Box(0, 0, 1, 0.1), "STORM SHUTS HARBOUR"),),
     )
-    turns = tuple(replace(turn, text=WORDS if i == 1 else "Well.") for i, turn in enumerate(news.turns))
-    news = with_person(replace(news, turns=turns), "Bob Ray", confidence=0.6)
+    turns, faces = [replace(turn, text="Well.") for turn in news.turns], list(news.faces)
+    turns[1], faces[1] = replace(turns[1], text=WORDS, confidence=0.6), replace(faces[1], confidence=0.6)
+    news = with_person(replace(news, turns=tuple(turns), faces=tuple(faces)), "Bob Ray", confidence=0.6)
     add(out, (news, biometrics), programme("2024/late", ("Ann Lee", "ann"), ("?", "cy")))
     write_report(out)
     return out
