@@ -52,8 +52,8 @@ class Update:
 def update(out: Path, only: Collection[str] | None = None, *, tables: bool = True) -> Update:
     """Does only what has changed since the last time. It can be interrupted anywhere, and the next time does the rest.
 
-    `only` these videos follow their corrections at a cost that does not grow with the archive: they keep the matches
-    that they had, and other videos and the tables wait.
+    `only` these videos follow their corrections at once: they keep the matches that they had, and other videos and the
+    tables wait.
     """
     protect_edits(out)
     with locked(out):

@@ -22,9 +22,9 @@ class Groups:
     of_row: Positions
     heard_s: Numbers
     """For each group, the time that moments were drawn from, speech or not."""
-    moments: Numbers
+    moments: NDArray[np.integer]
     """How many of its moments were judged."""
-    hits: Numbers
+    hits: NDArray[np.integer]
     """The same, with a moment counted for each time that it went out."""
 
 

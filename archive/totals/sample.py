@@ -68,9 +68,10 @@ def load_sample(out: AnyPath) -> list[Moment]:
         return []
     moments = []
     for row in read_table(file, ("video", "at", "speaker", "verdict"), _COLUMNS):
-        cells = ("" if is_blank(row[column]) else row[column] for column in _COLUMNS[3:])
-        at_s = row.parse_seconds(row.filled("at"), "the time")
-        moments.append(Moment(row.filled("video"), at_s, row.filled("speaker"), *cells, row.others, row.line))
+        role, verdict, role_verdict = ("" if is_blank(row[column]) else row[column] for column in _COLUMNS[3:])
+        at_s = row.parse_seconds(row["at"], "the time")
+        video, speaker = row.filled("video"), row.filled("speaker")
+        moments.append(Moment(video, at_s, speaker, role, verdict, role_verdict, row.others, row.line))
     return moments
 
 
@@ -79,9 +80,9 @@ def judge(out: AnyPath, position: int, verdict: str, role_verdict: str = "") -> 
     with locked(Path(out)):
         if position not in range(len(moments := load_sample(out))):
             raise InputError(f"The sample of {out} has no moment {position + 1}.")
-        verdicts = (" ".join(text.split()) for text in (verdict, role_verdict))
-        moments[position] = moment = replace(moments[position], **dict(zip(_COLUMNS[4:], verdicts, strict=True)))
-        if not all(text.isprintable() for text in (moment.verdict, moment.role_verdict)):
+        verdict, role_verdict = (" ".join(text.split()) for text in (verdict, role_verdict))
+        moments[position] = moment = replace(moments[position], verdict=verdict, role_verdict=role_verdict)
+        if any(letter < " " for letter in verdict + role_verdict):
             raise InputError("The verdict holds a control character; type it again.")
         moment.speakers(Place(Folder(Path(out)).sample, moment.line), judged=bool(moment.verdict))
         _save(Path(out), moments)

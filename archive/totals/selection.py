@@ -1,6 +1,7 @@
 """Which time is added up, or sampled."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -28,7 +29,7 @@ class Condition:
         """A value that neither the cells nor the `others` have is refused, since a slip would change every figure."""
         known, wanted = {*cells, *others}, set()
         for value in self.values:
-            same = {cell for cell in known if cell.casefold() == value.casefold()}
+            same = {cell for cell in known if label_key(cell) == label_key(value)}
             if not (same := same or {cell for cell in known if name_key(cell) == name_key(value)}):
                 choice = ", ".join(sorted(known)[:_MAX_SUGGESTED]) + (", ..." if len(known) > _MAX_SUGGESTED else "")
                 raise InputError(f"Nothing here has the {self.key} {value!r}. There is: {choice}.")
@@ -93,6 +94,11 @@ class Selection:
         if undated := sorted({stretch.airing.video for stretch in stretches if not stretch.day}):
             notes.append(f"{len(undated)} of the videos, such as {undated[0]}, have no date and are left out.")
         return [stretch for stretch in stretches if (day := stretch.day) and first <= day <= last]
+
+
+def label_key(cell: str) -> str:
+    """The same however a label is typed. Unlike `name_key`, it keeps `Canal+` and `Canal` apart."""
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).rstrip(".")
 
 
 def key_for(heading: str) -> str:

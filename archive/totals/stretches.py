@@ -51,7 +51,8 @@ class Stretch:
             return UNKNOWN if (at_s := self._at_s) is None else f"{at_s // HOUR_S % 24:02.0f}:00"
         broadcast = self.airing.broadcast
         listed = getattr(broadcast, key) if key in BROADCAST_KEYS else broadcast.details.get(key)
-        return self.cells.get(key) or listed or UNKNOWN
+        first, second = (listed, self.cells.get(key)) if key == "channel" else (self.cells.get(key), listed)
+        return first or second or UNKNOWN
 
 
 class Schedule:

@@ -80,7 +80,7 @@ def test_a_video_is_cut_at_the_hour_and_at_midnight(week):
 
 
 def test_shares_add_up_within_each_channel(week, write):
-    names = write("name,Party\nAnn Lee,Green\nBob Ray,GREEN\n")
+    names = write("name,Party\nAnn Lee,Green\nBob Ray,GREEN.\n")
     rows = totals(week, ["channel", "party"], names=names, pattern=PATTERN, share=True).rows
     assert [(*row[:3], round(6 * row[5], 3)) for row in rows] == [
         *[("one", "Green", 40, 4), ("one", "(not listed)", 10, 1), ("one", "(unnamed)", 10, 1)],
