@@ -8,20 +8,22 @@ from numpy.typing import NDArray
 from .geometry import Span, SpanIndex, covered_s
 from .pictures import Shot
 from .result import Appearance, Evidence, Person, SeenFace, SpeakerTurn
-from .roles import ROLES, Role
+from .roles import ROLES, FoundRole, Role
 
 # A turn that runs over a cut by less than this is a loose boundary, not speech in the next shot.
 MIN_IN_SHOT_S = 0.3
 # Further decimals would be noise, and could differ between processors.
 DECIMALS = 4
+# A role that is less likely than this is a toss-up. Below it, giving the role loses more F1 than it gains.
+MIN_ROLE_CHANCE = 0.4
 
 TurnOrFace = SpeakerTurn | SeenFace
 
 
-def likeliest_role(probabilities: NDArray[np.floating]) -> tuple[Role, dict[Role, float]]:
+def likeliest_role(probabilities: NDArray[np.floating]) -> tuple[FoundRole, dict[Role, float]]:
     """The role and the probabilities by role, from a row in the order of `ROLES`."""
     rounded: dict[Role, float] = {r: round(float(p), DECIMALS) for r, p in zip(ROLES, probabilities, strict=True)}
-    return ROLES[int(probabilities.argmax())], rounded
+    return ROLES[int(probabilities.argmax())] if max(rounded.values()) >= MIN_ROLE_CHANCE else "", rounded
 
 
 def person_of(
@@ -43,10 +45,10 @@ def person_of(
 
 
 def _mean_roles(turns: Sequence[SpeakerTurn]) -> NDArray[np.floating]:
-    """Weighted by speaking time. Someone who never speaks plays no part of a journalist's."""
+    """Weighted by speaking time. Of someone who never speaks, nothing is known."""
     weights = [turn.span.duration for turn in turns]
     if not sum(weights):
-        return np.array([float(role == "other") for role in ROLES])
+        return np.full(len(ROLES), 1 / len(ROLES))
     return np.average([[turn.role_probabilities[role] for role in ROLES] for turn in turns], axis=0, weights=weights)
 
 

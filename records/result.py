@@ -9,7 +9,8 @@ from .pictures import Shot
 from .roles import FoundRole, Role
 from .speech import Mention, Word
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""In format 1 everyone had a role, and it was `other` for those who never speak."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,5 @@
-"""Keeps, for each unnamed profile, what the named ones of other videos and of a gallery say about it.
+"""Keeps, for each unnamed profile, what the named ones of other videos and of a gallery say about it; and
+for each whose role is unclear, what those with a clear one say.
 
 A finding depends only on which profiles exist, never on the order in which they came. So after a change, only the
 findings of profiles near a changed seed are worked out again.
@@ -15,7 +16,8 @@ import msgspec
 from ...fusion.revision import Match, match_of
 from ...fusion.revision.profiles import Profile
 from ...fusion.revision.recognition import Finding, bar_for, find, neighbours
-from ...records import InputError
+from ...fusion.revision.roles import Votes, learnt_role, taught_role, votes_for
+from ...records import InputError, Role
 from ...records.files import key_of
 from ..index.database import Database
 from .gallery import Enrolled, Gallery
@@ -25,6 +27,8 @@ log = logging.getLogger(__name__)
 _encode = msgspec.msgpack.encode
 _profile = msgspec.msgpack.Decoder(Profile).decode
 _finding = msgspec.msgpack.Decoder(Finding).decode
+_counts = msgspec.msgpack.Decoder(list[tuple[tuple[int, Role], int]]).decode
+_TEACHERS, _LEARNERS = "role != '' AND state != 'gone'", "role = '' AND state != 'gone'"
 _SEEDS = "is_seed AND is_shared AND state != 'gone'"
 
 
@@ -40,8 +44,9 @@ def enter_profiles(database: Database, no: int, profiles: Sequence[Profile], is_
             database.execute("UPDATE profiles SET state = 'gone' WHERE id = ?", (id,))
     for (packed, _, _), profile in wanted.items():
         row = database.execute(
-            "INSERT INTO profiles (no, name, is_seed, is_shared, gallery, state) VALUES (?, ?, ?, ?, ?, 'new')",
-            (no, profile.name, profile.confidence > 0, is_shared, gallery),
+            "INSERT INTO profiles (no, name, is_seed, is_shared, gallery, role, state)"
+            " VALUES (?, ?, ?, ?, ?, ?, 'new')",
+            (no, profile.name, profile.confidence > 0, is_shared, gallery, taught_role(profile) if is_shared else None),
         )
         database.execute("INSERT INTO embeddings VALUES (?, ?)", (row.lastrowid, packed))
 
@@ -64,10 +69,46 @@ def all_matches(database: Database, is_forgotten: Callable[[str], bool]) -> tupl
         _update_gallery_findings(database, folder, people, is_forgotten)
         for video, packed in database.execute(f"{query} AND gallery_finding IS NOT NULL", (folder,)):
             matches[video].append(msgspec.msgpack.decode(packed, type=Match))
-    for video, match in _shared_matches(database):
+    for video, match in (*_role_matches(database), *_shared_matches(database)):
         matches[video].append(match)
     ranked = {video: sorted(own, key=lambda match: (match.source, match.person)) for video, own in matches.items()}
     return ranked, out_of_reach
+
+
+def _role_matches(database: Database) -> Iterator[tuple[str, Match]]:
+    """Before the names' turn, which deletes the profiles that have gone."""
+    _update_votes(database)
+    (teachers,) = database.execute(f"SELECT count(*) FROM profiles WHERE {_TEACHERS}").fetchone()
+    learners = load_profiles(database, where := f"{_LEARNERS} AND length(votes) > 1")
+    for id, votes in _votes(database, where).items():
+        if role := learnt_role(learners[id].roles, votes, teachers):
+            yield learners[id].video, Match(learners[id].person, "", 0.0, "other_video", "", role=role)
+
+
+def _votes(database: Database, where: str) -> dict[int, Votes]:
+    rows = database.execute(f"SELECT id, votes FROM profiles WHERE {where}")
+    return {id: Votes(dict(_counts(packed))) for id, packed in rows}
+
+
+def _update_votes(database: Database) -> None:
+    """New learners hear every teacher; the others, those who came and went. A teacher who is counted has votes too."""
+    came = load_profiles(database, f"{_TEACHERS} AND votes IS NULL")
+    went = load_profiles(database, "role != '' AND state = 'gone' AND votes IS NOT NULL")
+    votes: dict[int, Votes] = {}
+    if came or went:
+        known = load_profiles(database, where := f"{_LEARNERS} AND votes IS NOT NULL")
+        ids, before = list(known), _votes(database, where)
+        for teachers, change in ((came, Votes.update), (went, Votes.subtract)):
+            for position, found in votes_for(list(known.values()), list(teachers.values())):
+                change(votes.setdefault(ids[position], before[ids[position]]), found)
+        del known
+    if new := load_profiles(database, f"{_LEARNERS} AND votes IS NULL"):
+        found = dict(votes_for(list(new.values()), list(load_profiles(database, _TEACHERS).values())))
+        votes |= {id: found.get(position, Votes()) for position, id in enumerate(new)}
+    rows = [(_encode(sorted((+own).items())), id) for id, own in (dict.fromkeys(came, Votes()) | votes).items()]
+    if rows := rows + [(None, id) for id in went]:
+        with database:
+            database.executemany("UPDATE profiles SET votes = ? WHERE id = ?", rows)
 
 
 def _shared_matches(database: Database) -> Iterator[tuple[str, Match]]:

@@ -1,7 +1,7 @@
 """Gives unnamed people the names that their faces and voices have elsewhere."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
@@ -9,6 +9,7 @@ from typing import Literal
 from ...records import Evidence, InputError, Result
 from ...records.corrections import NOBODY, Correction
 from ...records.names.comparison import is_same_name
+from ...records.roles import FoundRole
 from ...records.timecodes import clock
 from .biometrics import Biometrics
 from .correcting import apply_by_name
@@ -16,6 +17,7 @@ from .draft import OUTSIDE_HELP, Draft, key_of_name
 from .pointing import face_at, handle_of, turn_at
 from .profiles import Profile, profiles_of
 from .recognition import NEAR, SIDES, Finding, bar_for, find, log_odds
+from .roles import lend_role
 
 Source = Literal["correction", "gallery", "other_video"]
 # However alike two faces are, twins and doubles exist.
@@ -31,6 +33,8 @@ class Match:
     text: str
     origin: str = ""
     origin_s: float = 0.0
+    role: FoundRole = ""
+    """A match that gives a role gives no name."""
 
 
 def match_of(person: str, finding: Finding, seed: Profile, bar: float, source: Source) -> Match:
@@ -58,10 +62,13 @@ def gallery_matches_in(earlier: Result, draft: Draft, is_forgotten: Callable[[st
 
 
 def apply_matches(
-    draft: Draft, biometrics: Biometrics, matches: Iterable[Match], corrections: Sequence[Correction]
+    draft: Draft, biometrics: Biometrics, matches: Sequence[Match], corrections: Sequence[Correction]
 ) -> None:
     """A match is dropped where the video itself speaks against it. `corrections` are those already applied."""
-    if not (matches := list(matches)) and not draft.pins:
+    for match in matches:
+        if match.role:
+            lend_role(draft, match.person, match.role)
+    if not (matches := [match for match in matches if not match.role]) and not draft.pins:
         return
     profiles = {profile.person: profile for profile in profiles_of(draft.result(), biometrics)}
     trust = list(OUTSIDE_HELP)

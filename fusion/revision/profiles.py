@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
-from ...records import Calibration, Embeddings, Floats, Person, Result
+from ...records import ROLES, Calibration, Embeddings, Floats, Person, Result
 from ...records.geometry import SpanIndex
 from ...records.people import TurnOrFace
 from ...records.speech import turns_of_words
@@ -55,6 +55,9 @@ class Profile:
     """That evidence, in words."""
     reason_s: float = 0.0
     leaning: str = ""
+    roles: tuple[float, ...] = ()
+    """The probability of each of `ROLES`, from this video alone."""
+    speaks: bool = False
 
     @property
     def is_seed(self) -> bool:
@@ -83,7 +86,7 @@ def profiles_of(result: Result, biometrics: Biometrics, left_out: Collection[str
     voices = _embeddings(result.turns, biometrics.without(_unclear_turns(result), ()).voices, MIN_VOICE_S)
     leanings = _leanings(result)
     return [
-        _with_reason(Profile(result.video, p.id, p.name or "", face, voice, leaning=leanings.get(p.id, "")), p)
+        _described(Profile(result.video, p.id, p.name or "", face, voice, leaning=leanings.get(p.id, "")), p)
         for p in result.people
         for face, voice in [(faces.get(p.id), voices.get(p.id))]
         if (face or voice) and p.id not in left_out
@@ -101,7 +104,10 @@ def _unclear_turns(result: Result) -> list[int]:
     return [turn for turn in range(len(result.turns)) if fmean(heard[turn] or [-1]) < least]
 
 
-def _with_reason(profile: Profile, person: Person) -> Profile:
+def _described(profile: Profile, person: Person) -> Profile:
+    """With the person's role, and the reason for their name."""
+    roles = tuple(person.role_probabilities.get(role, 0.0) for role in ROLES)
+    profile = replace(profile, roles=roles, speaks=person.speaking_s > 0)
     direct = [evidence for evidence in person.evidence if evidence.source in DIRECT_SOURCES]
     if not person.name or not direct:
         return profile

@@ -1,0 +1,84 @@
+"""Lets people whose role is clear teach it to the same face or voice in other videos."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...records import ROLES, Role, SpeakerTurn
+from ...records.people import likeliest_role
+from ...records.roles import FoundRole
+from .draft import OUTSIDE_HELP, Draft
+from .profiles import Profile
+from .recognition import bar_for, match_scores, neighbours
+
+CLEAR = 0.75
+"""A speaker whose role is this likely teaches it. The others learn, and never pass on what they learnt."""
+KEEPS_ROLE = 0.85
+"""How often someone has the role that they have elsewhere: reporters present, and hosts are guests."""
+MIN_AGREEMENT = 2 / 3
+LENIENCE = 3.0
+"""How far the bar is under that for a name. A wrong role costs less, and the video itself can still overrule it."""
+
+Votes = Counter[tuple[int, Role]]
+"""Teachers by their score, rounded down, and role. Counts add up in any order, and serve whatever the bar becomes."""
+
+
+def taught_role(profile: Profile) -> FoundRole | None:
+    """Empty for a learner. None for someone who is neither: silent, with a role from a title or a user."""
+    if max(profile.roles, default=1) < CLEAR:
+        return ""
+    return ROLES[int(np.argmax(profile.roles))] if profile.speaks else None
+
+
+def votes_for(learners: Sequence[Profile], teachers: Sequence[Profile]) -> Iterator[tuple[int, Votes]]:
+    """By position, for the learners who are like any teacher."""
+    roles, lowest = list(map(taught_role, teachers)), _bar(0)
+    for position, near, by_side in neighbours(learners, teachers):
+        learner, others = learners[position], [teachers[teacher] for teacher in near.tolist()]
+        scores = match_scores(learner, others, by_side)[0].tolist()
+        yield (
+            position,
+            Counter(
+                (int(score), role)
+                for teacher, other, score in zip(near.tolist(), others, scores, strict=True)
+                if score >= lowest and other.video != learner.video and (role := roles[teacher])
+            ),
+        )
+
+
+def _bar(teachers: int) -> int:
+    return round(bar_for(teachers) - LENIENCE)
+
+
+def learnt_role(roles: Sequence[float], votes: Votes, teachers: int) -> FoundRole:
+    """The role that the teachers agree on, if it changes that of someone with these probabilities."""
+    bar = _bar(teachers)
+    counts = Counter[Role]()
+    for (score, role), count in votes.items():
+        counts[role] += count * (score >= bar)
+    for role, count in counts.most_common(1):
+        is_news = likeliest_role(_weighed(roles, role))[0] != likeliest_role(np.array(roles))[0]
+        if count and count >= MIN_AGREEMENT * counts.total() and is_news:
+            return role
+    return ""
+
+
+def _weighed(roles: Sequence[float], elsewhere: Role) -> np.ndarray:
+    others = (1 - KEEPS_ROLE) / (len(ROLES) - 1)
+    chances = np.multiply(roles, [KEEPS_ROLE if role == elsewhere else others for role in ROLES])
+    return chances / chances.sum()
+
+
+def lend_role(draft: Draft, person: str, role: Role) -> None:
+    """Weighs each turn's own evidence with the role elsewhere. A role that a user gave is certain, so it stays."""
+    if not (identity := draft.people.get(person)):
+        return
+    turns = {part: turn for part in draft.parts_of(person) if isinstance(turn := draft.parts[part], SpeakerTurn)}
+    for part, turn in turns.items():
+        found, probabilities = likeliest_role(_weighed([turn.role_probabilities[each] for each in ROLES], role))
+        draft.parts[part] = replace(turn, role=found, role_probabilities=probabilities)
+    if not turns:
+        identity.role = identity.role or role
+    draft.helped_by.add(OUTSIDE_HELP["other_video"])
