@@ -9,8 +9,7 @@ from typing import TypeVar
 from ..archive.provenance import Provenance
 from ..archive.stages import StageCache
 from ..formats.annotations.subtitles import Subtitle
-from ..models.mentions.tagger import NameTagger, find_mentions
-from ..models.ocr.caption_model import CaptionModel
+from ..models.mentions.tagger import NameTagger, caption_model, find_mentions
 from ..models.toolkit import GEOMETRIES, name_in
 from ..records import Cues, InputError, Mention, Word, tidy_name
 from ..records.captions import TextLine
@@ -30,14 +29,11 @@ Content = TypeVar("Content")
 SUBTITLES = "subtitles"
 """As the model of the transcript, where they took its place."""
 _TAGGING = (
-    "models/mentions/*.py",
-    "records/names/*.py",
-    "models/weights/*tagger.*",
-    "models/weights/mention_*",
-    "models/weights/*.json",
+    *("models/mentions/*.py", "models/ocr/caption_*.py", "records/names/*.py", "pipeline/cues.py"),
+    *(f"models/weights/{name}*" for name in ("name_tagger", "mention_", "caption_", "word_lists")),
 )
 
-caption_model, name_tagger = cache(CaptionModel.load), cache(NameTagger.load)
+name_tagger = cache(NameTagger.load)
 
 
 def load_stage(out: Path, provenance: Provenance, stage: str, kind: type[Content]) -> Content | None:

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from ...models.mentions.tagger import caption_model
 from ...models.ocr.caption_model import CaptionModel
 from ...records import Box, Caption, Cues, Mention, name_key
 from ...records.captions import TextLine
 from ...records.cues import UnplacedLine
 from ...records.geometry import SpanIndex
-from ..cues import caption_model, names_among
+from ..cues import names_among
 from ..ocr import find_captions
 from .truecasing import truecased
 

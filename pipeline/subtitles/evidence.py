@@ -48,7 +48,7 @@ def words_of(aligned: Sequence[Aligned]) -> tuple[Word, ...]:
 
 def with_labels(cues: Cues, aligned: Sequence[Aligned], sense: Sense) -> Cues:
     """A caption with no box for each label that names someone. `QUINN:` is the one Quinn whose full name is written."""
-    passages = list(_labelled(aligned))
+    passages = list(labelled_spans(aligned))
     senses = {label: sense(label) for label, _ in passages}
     full = {label: split_line(read).name for label, read in senses.items() if _is_full_name(read)}
     written = {name_key(name): name for name in (*full.values(), *(caption.name for caption in cues.captions))}
@@ -91,7 +91,7 @@ def _is_full_name(label: LineSense) -> bool:
     return len(label.name_words) > 1 and label.name > 0.5
 
 
-def _labelled(aligned: Sequence[Aligned]) -> Iterator[tuple[str, Span]]:
+def labelled_spans(aligned: Sequence[Aligned]) -> Iterator[tuple[str, Span]]:
     """Each label, and when the first words after it are said."""
     for position, one in enumerate(aligned):
         label = one.utterance.speaker

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from castlist.formats.annotations.subtitles import Subtitle, utterances_of
-from castlist.pipeline.cues import caption_model, names_among
+from castlist.models.mentions.tagger import caption_model
+from castlist.pipeline.cues import names_among
 from castlist.pipeline.decoding.media import Media
 from castlist.pipeline.imports.inputs import Inputs
 from castlist.pipeline.imports.truecasing import truecased
