@@ -1,5 +1,6 @@
 """The JSON transcripts of WhisperX and Whisper."""
 
+import json
 from pathlib import Path
 
 import msgspec
@@ -33,10 +34,11 @@ class _File(msgspec.Struct):
 def read_whisper_json(path: Path) -> tuple[tuple[Word, ...], str | None]:
     """The words in time order, and the language."""
     with open_text(path) as text:
-        try:
-            file = msgspec.json.decode(text.read(), type=_File, strict=False)
-        except msgspec.DecodeError as error:
-            raise InputError(f"{path} is not a transcript as WhisperX writes it: {error}") from error
+        content = text.read()
+    try:  # WhisperX writes NaN for what it could not align
+        file = msgspec.convert(json.loads(content, parse_constant=lambda _: None), _File, strict=False)
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise InputError(f"{path} is not a transcript as WhisperX writes it: {error}") from error
     words: list[Word] = []
     for segment in file.segments:
         if segment.start is None or segment.end is None:
@@ -46,6 +48,6 @@ def read_whisper_json(path: Path) -> tuple[tuple[Word, ...], str | None]:
             start = end if token.start is None else token.start
             later = (one.start for one in tokens[position + 1 :] if one.start is not None)
             end = max(start, next(later, segment.end)) if token.end is None else token.end
-            parts = spread(Place(path, 0).checked_span(start, end), token.word.split())
+            parts = spread(Place(path, 0).parse_span(str(start), str(end)), token.word.split())
             words += (Word(span, text, min(1.0, max(0.0, token.probability))) for span, text in parts)
     return tuple(sorted(words, key=lambda word: word.span.start)), file.language

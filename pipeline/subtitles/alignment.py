@@ -20,6 +20,8 @@ NEIGHBOURS, MAX_LAG_STEP_S = 31, 5.0
 # By the sound alone. Live captioning lags by 3 to 10 s, and prepared subtitles lead a little.
 LAGS_S = np.arange(-2, 15, 0.1)
 CHANGE_SPREAD_S, MAX_SNAP_S = 1.0, 2.5
+IN_TIME_S = 0.5  # with less lag than this, their own times are better than any guess
+REACH_S = 10.0  # how far a change of speaker says more of the lag than the whole recording does
 LAG_COST = 0.02  # for each second, so that the smaller of two lags that fit wins
 MIN_SNAPPED_SHARE = 0.6  # of the changes of speaker; with fewer, the subtitles may be another recording's
 
@@ -108,9 +110,13 @@ def _by_sound(
     voices = _nearest(changes - lag, onsets)
     snapped = np.abs(changes - lag - voices) <= MAX_SNAP_S
     snapped[1:] &= voices[1:] != voices[:-1]
-    if not snapped.any():
-        return np.zeros(1), np.array([lag]), snapped
-    return changes[snapped], (changes - voices)[snapped], snapped
+    if abs(lag) < IN_TIME_S or not snapped.any():
+        return np.zeros(1), np.array([lag * (abs(lag) >= IN_TIME_S)]), snapped
+    times = changes[snapped]
+    beyond = np.concatenate([times - REACH_S, times + REACH_S])
+    beyond = beyond[np.abs(_nearest(beyond, times) - beyond) > REACH_S - 1e-6]
+    times, lags = np.append(times, beyond), np.append((changes - voices)[snapped], np.full(len(beyond), lag))
+    return np.sort(times), lags[times.argsort()], snapped
 
 
 def _nearest(times: np.ndarray, marks: np.ndarray) -> np.ndarray:

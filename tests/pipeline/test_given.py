@@ -19,7 +19,7 @@ WHISPERX = {
     "language": "en",
     "segments": [
         {"start": 1, "end": 4, "text": " At 10 tonight.", "words": [
-            {"word": "At", "start": 1, "end": 2, "score": 0.1}, {"word": "10"},
+            {"word": "At", "start": 1, "end": 2, "score": 0.1}, {"word": "10", "start": np.nan},
             {"word": "tonight.", "start": 3, "end": 4}
         ]},
         {"start": 5, "end": 7, "text": " So be"},

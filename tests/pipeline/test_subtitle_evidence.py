@@ -66,6 +66,12 @@ def test_any_offset_is_found_by_the_words_and_a_translation_is_placed_by_the_sou
     assert labels(subtitles([36000] * 4)) == labels(subtitles([4] * 4, lambda text: text[::-1])) == NAMED
 
 
+def test_subtitles_that_are_in_time_keep_their_times():
+    shown = subtitles((0, 0.3, -0.2, 0.1))
+    moved = aligned(shown, replace(CUES, words=()))
+    assert [one.words[0].span.start for one in moved] == [cue.span.start for cue in shown]
+
+
 def test_the_subtitles_of_another_recording_name_nobody():
     assert (
         labels([Subtitle(Span(t, t + 9), [f">> ANN {name}: Other words."]) for t, name in ((9, "LEE"), (50, "FOX"))])
