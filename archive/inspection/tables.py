@@ -16,7 +16,7 @@ from ...records.speech import turns_of_words
 from ..folder import VideoFiles
 from ..provenance import load_provenance
 from ..stages import StageCache
-from ..stills import _picture_of as picture_of
+from ..stills import picture_of
 from .explanations import Explanation, load_explanation
 
 log = logging.getLogger(__name__)

@@ -74,7 +74,7 @@ def _matched(given: dict[str, Given], videos: Collection[str], option: str) -> d
     """Where each side has one video, their ids do not matter: a diarizer that is handed samples knows no name."""
     if len(given) == len(videos) == 1:
         return dict(zip(videos, given.values(), strict=True))
-    if not (matches := match_videos(given, videos)):
+    if not (matches := match_videos(given, videos)) and videos:
         raise InputError(f"{option} is for none of these videos: it has {min(given)!r}, and they {min(videos)!r}.")
     return {video: given[id] for id, video in matches.items()}
 

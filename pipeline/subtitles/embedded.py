@@ -20,7 +20,6 @@ _USER_DATA = re.compile(rb"GA94\x03(.).", re.DOTALL)
 _PROBE_S = 30.0  # a captioned stream pads every picture, even while nobody speaks
 _REORDER = 16  # pictures are stored out of their order by no more than this
 _MICROSECONDS = 1_000_000
-_MAX_CUE_S = 8.0  # for a cue that stays up until the next
 
 
 def embedded_subtitles(media: Media, alive: Callable[[], None] = lambda: None) -> list[Subtitle]:

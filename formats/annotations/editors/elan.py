@@ -1,13 +1,13 @@
 """ELAN annotation files (`.eaf`)."""
 
-import re
 from collections import defaultdict
 from itertools import count
 from pathlib import Path
 from xml.etree.ElementTree import Element as Node
-from xml.etree.ElementTree import SubElement, indent, tostring
+from xml.etree.ElementTree import SubElement
 
 from ....records import Result, Span, name_key
+from ...exports.xml_writing import NOT_XML, xml_text
 from ...result_labels import labels_of
 from ...text import MAX_TIME_S
 from ..labels import MODALITIES, Annotations, Label
@@ -16,7 +16,6 @@ from .xml_files import Element, read_xml
 
 _NOBODY = frozenset({"", "none", "n_a", "na", "unspecified"})
 """What stands as the participant of a tier that has none."""
-_NOT_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _HEADER = {
     "AUTHOR": "castlist",
     "DATE": "1970-01-01T00:00:00+00:00",  # required by the schema; fixed, so that one result always gives one file
@@ -94,15 +93,14 @@ def eaf_text(result: Result) -> str:
     link = "Symbolic_Association"
     SubElement(document, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="role", TIME_ALIGNABLE="false", CONSTRAINTS=link)
     SubElement(document, "CONSTRAINT", STEREOTYPE=link, DESCRIPTION="1-1 association with a parent annotation")
-    indent(document)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(document, encoding="unicode")}\n'
+    return xml_text(document)
 
 
 def _tiers(labels: list[Label]) -> dict[tuple[str, str], list[tuple[int, int, Label]]]:
     """Labels by modality and name, with times in milliseconds. One that overlaps the last starts where that ends."""
     tiers: defaultdict[tuple[str, str], list[tuple[int, int, Label]]] = defaultdict(list)
     for label in sorted(labels, key=lambda label: MODALITIES.index(label.modality)):
-        tier = tiers[label.modality, _NOT_XML.sub(" ", label.name)]
+        tier = tiers[label.modality, NOT_XML.sub(" ", label.name)]
         start_ms, end_ms = max(round(1000 * label.span.start), tier[-1][1] if tier else 0), round(1000 * label.span.end)
         if end_ms > start_ms:
             tier.append((start_ms, end_ms, label))
@@ -111,4 +109,4 @@ def _tiers(labels: list[Label]) -> dict[tuple[str, str], list[tuple[int, int, La
 
 def _annotate(tier: Node, kind: str, value: str, **attributes: str) -> None:
     entry = SubElement(SubElement(tier, "ANNOTATION"), kind, attributes)
-    SubElement(entry, "ANNOTATION_VALUE").text = _NOT_XML.sub(" ", value)
+    SubElement(entry, "ANNOTATION_VALUE").text = NOT_XML.sub(" ", value)
