@@ -18,6 +18,7 @@ from .likeness import named_likenesses
 
 MAX_NAMES, MAX_REASONS = 4, 2
 MIN_CHANCE = 0.02
+LIKELY = 0.15  # below this, the page calls a name a long shot
 # A name that nobody was given is offered if it is shown, or said by another, this close to the person, even
 # where fusion gave it no chance. It ranks as if it had this one.
 NEARBY_S, NEARBY_CHANCE = 8.0, 0.03
@@ -48,7 +49,10 @@ def suggestions_for(files: VideoFiles, person_id: str) -> list[dict[str, Any]]:
     shown, forgotten = ShownEvidence(result, members_of(result, files.portraits)), Forgotten(files.out)
     names = (name for name in chances if chances[name] >= MIN_CHANCE and reasons[name] and not forgotten.includes(name))
     ranked = sorted(names, key=lambda name: -chances[name])[:MAX_NAMES]
-    return [{"name": name, "evidence": list(map(shown, reasons[name][:MAX_REASONS]))} for name in ranked]
+    return [
+        {"name": name, "is_likely": chances[name] >= LIKELY, "evidence": list(map(shown, reasons[name][:MAX_REASONS]))}
+        for name in ranked
+    ]
 
 
 def _candidates(result: Result, person: Person) -> dict[str, float]:

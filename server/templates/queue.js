@@ -88,13 +88,13 @@ function queueView() {
       const [video, suggestions] = await Promise.all([loadVideo(one.video), asked]).catch(() => [null, []]);
       if (!offered.isConnected) return;
       if (video && one === check) fill(context, surroundings(video, person.id));
-      for (const { name, evidence } of suggestions) {
+      for (const { name, is_likely, evidence } of suggestions) {
         if (names.length === ACCEPT_KEYS.length || names.includes(name)) continue;
         names.push(name);
         accept.push(() => form.give(name));
         offered.append(h(`li.${colourOf(person)}`, null,
-          h("button.accept", { onclick: accept.at(-1) }, h("kbd", null, `${names.length}`), h("strong", null, isolated(name)),
-            one !== check && h("small.muted.one-line", null, "from ", isolated(one.video))),
+          h(is_likely ? "button.accept.is-likely" : "button.accept", { onclick: accept.at(-1) }, h("kbd", null, `${names.length}`), h("strong", null, isolated(name)),
+            h("small.muted.one-line", null, !is_likely && "a long shot ", one !== check && ["from ", isolated(one.video)])),
           h("div.reasons", { onclick: playEvidence }, evidence.map((reason) => evidenceItem(video, reason)))));
       }
     }
