@@ -90,6 +90,26 @@ def everywhere(out: Path, correction: Correction, videos: Collection[str]) -> li
     return [*general, correction]
 
 
+def undivided(out: Path, correction: Correction, videos: Collection[str]) -> list[Correction]:
+    """The correction, for all of its person.
+
+    Where another of their turns or faces was given another name before, it would split them, so that name goes first.
+    """
+    earlier = Corrections(load_corrections(out), videos)
+    is_whole = correction.scope == "person" and (correction.speaker or correction.face)
+    if not is_whole or correction.at_s is None or not earlier.concerning(correction.video, ()):
+        return [correction]
+    files = VideoFiles(out, correction.video)
+    own = files.own_result(files.result())
+    draft, biometrics = Draft(own), files.biometrics(own)
+    apply_corrections(draft, biometrics, earlier.concerning(own.video, name_keys_in(own)))
+    parts = draft.parts_of(draft.parts[part_of(draft, correction, correction.at_s)].person)
+    apply_corrections(draft, biometrics, [correction])
+    if len({draft.parts[part].person for part in parts}) == 1:
+        return [correction]
+    return [replace(correction, speaker=correction.speaker and NOBODY, face=correction.face and NOBODY), correction]
+
+
 def _located(
     out: Path, corrections: Sequence[Correction], videos: Collection[str], refuse: Refusal
 ) -> list[Correction]:

@@ -43,7 +43,8 @@ class History:
         with locked(out):
             new, _ = amending.understood(out, cells, videos, self._spelling)
             entry = f"e{time.time_ns() // 1_000_000}"  # as the page on disk writes it
-            rows = [replace(c, entry=entry) for c in (amending.everywhere(out, new, videos) if everywhere else [new])]
+            rows = amending.everywhere(out, new, videos) if everywhere else amending.undivided(out, new, videos)
+            rows = [replace(row, entry=entry) for row in rows]
             amending.add_corrections(out, rows, videos)
             self._apply(rows)
         return Step(entry, rows)

@@ -3,7 +3,7 @@
     python -m benchmarks.timing.serve OUT [--hours 3] [--repeats 9]
 
 `benchmarks.timing.large_archive` generates a folder of 10,000 results; an empty folder will do too. A result for a long
-transport stream is added to it, which stays: 20 s of interlaced 576-line MPEG-2, repeated on one running clock. The
+transport stream is added to it, which stays: 20 s of 576-line MPEG-2, repeated on one running clock. The
 corrections are undone.
 """
 

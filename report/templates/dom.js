@@ -92,12 +92,12 @@ function matching(items, query, textOf) {
   });
 }
 
-/** How long the view's lists were when it was last left, by their selectors. */
+/** How long the view's lists were when it was last left, by their keys. */
 let earlierLengths = {};
 
 /** A list that builds `count` items, and then as many again as it has. */
-function paged(selector, items, count, build) {
-  const list = h(selector, { "data-list": selector });
+function paged(selector, items, count, build, key = selector) {
+  const list = h(selector, { "data-list": key });
   const more = h("button.more", { onclick: () => extend(list.children.length)[0].querySelector("a, button, input")?.focus() });
   function extend(step) {
     const added = items.slice(list.children.length, list.children.length + step).map((item) => h("li", null, build(item)));
@@ -107,6 +107,6 @@ function paged(selector, items, count, build) {
     more.hidden = !left;
     return added;
   }
-  extend(Math.max(count, earlierLengths[selector] ?? 0));
+  extend(Math.max(count, earlierLengths[key] ?? 0));
   return [list, more];
 }

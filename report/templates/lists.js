@@ -128,7 +128,8 @@ function timesOf(video, person) {
       icon(part.lines ? VOICE_ICON : FACE_ICON),
       h("span", null, part.lines ? momentOf(video, part) : moment(video, part.start)),
       h("span.muted", null, lasting(part.end - part.start)),
-      h("span.one-line", { dir: "auto" }, part.lines?.map(([, text]) => text).join(" ") || (part.lines ? "speaks" : "seen")))));
+      h("span.one-line", { dir: "auto" }, part.lines?.map(([, text]) => text).join(" ") || (part.lines ? "speaks" : "seen")))
+  ), `times ${video.id}/${person.id}`);
 }
 
 /** Each video's card loads by itself, so a name in a thousand videos costs no more than one in six. */

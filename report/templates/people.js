@@ -89,7 +89,7 @@ function personCard(video, person, heading, more) {
       person.title && h("p.muted", null, isolated(person.title)),
       h("p.facts", null, roleChip(person.role), h("span.muted", null, airTimes(person)), certainty(person))),
     person.evidence.length && h("div.wide", null,
-      paged("ul.reasons", person.evidence, EVIDENCE_AT_FIRST, (one) => evidenceItem(video, one))),
+      paged("ul.reasons", person.evidence, EVIDENCE_AT_FIRST, (one) => evidenceItem(video, one), `reasons ${video.id}/${person.id}`)),
     more && h("div.wide", null, more),
     form && h("div.wide", null, isOpen ? form
       : h("details", { "data-key": `change ${video.id}/${person.id}` }, h("summary", null, "Change name or role"), form)));

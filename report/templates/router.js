@@ -15,9 +15,9 @@ function noteInAddress(parts) {
 /** Keeps the place in the view with its step of the history, for when Back leads to it. */
 function notePosition(link) {
   if (main.hasAttribute("aria-busy")) return;
-  const lists = [...main.querySelectorAll("[data-list]:not(.person *)")];
-  const lengths = Object.fromEntries(lists.map((list) => [list.dataset.list, list.children.length]));
-  history.replaceState({ lengths, top: scrollY, link: link ?? history.state?.link }, "");
+  const lists = [...main.querySelectorAll("[data-list]")];
+  earlierLengths = Object.fromEntries(lists.map((list) => [list.dataset.list, list.children.length]));
+  history.replaceState({ lengths: earlierLengths, top: scrollY, link: link ?? history.state?.link }, "");
 }
 
 async function build(place) {
@@ -94,11 +94,12 @@ search.addEventListener("keydown", async (event) => {
 document.addEventListener("keydown", (event) => {
   const isAltGraph = event.getModifierState("AltGraph"); // many keyboards need it for brackets
   if ((event.ctrlKey || event.metaKey || event.altKey) && !isAltGraph) return;
-  if (event.target.closest("input, select, dialog") || (event.key === " " && event.target.closest("button, summary"))) return;
+  if (event.key === "Escape" && event.target.closest("main .correction")) main.focus({ preventScroll: true });
+  if (event.target.closest("input, select, dialog") || (event.key === " " && event.target.closest("button:not(.hit), summary"))) return;
   const action = event.key === "/" ? () => search.select() : view.keys?.[event.key] ?? served.keys?.[event.key];
   if (!action) return;
   event.preventDefault();
-  action();
+  if (!event.repeat || !/^\w$/.test(event.key)) action(); // a key that is held down must not name one person after another
 });
 
 // A link to the moment that the address already names must seek again, and the browser reports no change.

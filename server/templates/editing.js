@@ -24,7 +24,7 @@ function correctionForm(video, person, onNamed) {
 }
 
 served.renameForm = (one) => {
-  const name = nameField({ "aria-label": "New name in every video", placeholder: "Another name, or one to merge with", required: true, "data-key": "rename" });
+  const name = nameField({ "aria-label": "New name in every video", placeholder: "A new or a known name", required: true, "data-key": "rename" });
   return h("form.correction", submitting(async () => {
     const step = await correct({ was: one.name, name: name.value });
     const now = step && catalogue.names.find((each) => each.name === step.rows[0].name);

@@ -51,6 +51,10 @@ async function searchView(query) {
     ],
     keys: playerKeys(() => preview.player),
     close: () => preview.close(),
+    /** The hits are found anew, but not while one plays. */
+    get refresh() {
+      return preview.player?.isPlaying && (() => preview.refresh());
+    },
     goTo(place) {
       const hit = hits.find((one) => one.video === place.get("of") && one.start === Number(place.get("t")));
       if (hit) play(hit, false);

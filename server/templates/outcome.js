@@ -65,7 +65,8 @@ function rowText({ video, at_s, speaker, face, name, was, role, x, scope }) {
   return [who, naming, naming && role && " and", role && [" has the role ", h("strong", null, role)], ". "];
 }
 
-const stepText = (step) => step.rows.map(rowText);
+/** A row that the next one replaces at once is left out. */
+const stepText = ({ rows }) => rows.filter((row, i) => row.was || row.at_s !== rows[i + 1]?.at_s).map(rowText);
 
 function effectList(effects, count) {
   const signed = (seconds, how) => seconds && `${seconds > 0 ? "+" : "−"}${lasting(Math.max(1, Math.abs(seconds)))} ${how}`;

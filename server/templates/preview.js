@@ -12,6 +12,7 @@ class Preview {
   /** Browsers let sound start only once the user has touched the page. */
   async play(id, start, end = Infinity, isWanted = true) {
     const asked = (this.#latest = {});
+    this.player?.pause();
     const video = await loadVideo(id).catch((error) => void fill(this.element, h("p.notice", null, error.message)));
     if (asked !== this.#latest || !video) return;
     if (id !== this.#id) {

@@ -83,6 +83,11 @@ def test_a_turn_or_a_face_goes_to_someone_else_and_any_step_can_be_undone(out, s
     expect(page.locator(".transcript strong").nth(4)).to_have_text("Dee Fox")
     assert rows(out) == [("Dee Fox", "split")]
     assert faces(out, "news") == ["Ann Lee", "Bob Ray", None, "Dee Fox", "Dee Fox", None]
+    page.locator(".transcript").get_by_label("Correct this turn").nth(4).click()
+    page.get_by_label("The whole person").check()
+    page.get_by_role("dialog").get_by_label("Name", exact=True).fill("Gil Ames")
+    page.keyboard.press("Enter")
+    expect(page.locator(".transcript strong", has_text="Gil Ames")).to_have_count(2)
 
 
 def test_the_queue_takes_one_key_for_each_and_names_someone_once_for_all_videos(out, serve, tab):
