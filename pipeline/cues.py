@@ -70,9 +70,7 @@ def _bare_cues(provenance: Provenance, seen: ShotsStage | None, heard: VoicesSta
     """A stream that the run left out counts as one that the file lacks, so that no table gives 0 s for it."""
     decodings = [stage.decoding for stage in (seen, heard) if stage]
     if not (duration_s := max(decoding.duration_s for decoding in decodings)):
-        raise InputError(
-            f"none of its {' or '.join(['pictures'] * bool(seen) + ['sound'] * bool(heard))} could be decoded"
-        )
+        raise InputError("none of its pictures or sound could be decoded" + " for --only" * (len(decodings) == 1))
     recording = replace(
         provenance.recording,
         has_picture=bool(seen and seen.decoding.duration_s),
@@ -95,10 +93,9 @@ def _with_words(cues: Cues, out: Path, provenance: Provenance, heard: VoicesStag
     shown = ()
     if (use_subtitles or not cues.words) and (subtitles := load_stage(out, provenance, "subtitles", list[Subtitle])):
         aligned = aligned_subtitles(cues, subtitles, heard.speech, caption_model().sense)
-        cues, shown = (
-            with_labels(cues, aligned, caption_model().sense) if use_subtitles else cues,
-            truecased(words_of(aligned)),
-        )
+        shown = truecased(words_of(aligned))
+        if use_subtitles:
+            cues = with_labels(cues, aligned, caption_model().sense)
     if shown and not cues.words:
         cues, shown = replace(cues, words=shown, models=cues.models | {"transcript": SUBTITLES}), ()
     stages, words = StageCache(out, provenance.recording.fingerprint), truecased(cues.words)

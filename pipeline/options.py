@@ -123,7 +123,8 @@ def options_for(out: Path, given: Mapping[str, Any]) -> Options:
 
 
 def remember(out: Path, options: Options) -> None:
-    saved = {name: getattr(options, name) for name in _REMEMBERED} | {"without": ",".join(options.without) or None}
+    saved = {name: getattr(options, name) for name in _REMEMBERED}
+    saved["without"] = ",".join(options.without) or None
     for name in (name for name in _PATHS if saved[name] and (name != "words" or options.has_words)):
         saved[name] = [str(path := Path(saved[name]).resolve())]
         with suppress(ValueError):  # on Windows no relative path leads to another drive

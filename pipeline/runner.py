@@ -59,12 +59,12 @@ def run(paths: AnyPath | Iterable[AnyPath], out: AnyPath, *, progress: Progress 
 @contextmanager
 def _held(records: list[logging.LogRecord], function: Callable[..., object]) -> Iterator[None]:
     """What the function's module logs goes to the list, and is not shown."""
-    logger = logging.getLogger(function.__module__)
-    logger.addFilter(records.append)
+    logger, hold = logging.getLogger(function.__module__), lambda record: bool(records.append(record))
+    logger.addFilter(hold)
     try:
         yield
     finally:
-        logger.removeFilter(records.append)
+        logger.removeFilter(hold)
 
 
 class _Runner:

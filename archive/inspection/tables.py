@@ -115,7 +115,7 @@ def _line(verdict: LineVerdict, stills: Stills) -> tuple[Span, *tuple[object, ..
 
 def _mentions(result: Result, why: Explanation, names: dict[str, str | None]) -> pd.DataFrame:
     """Each with the turn whose speaker it most likely names, if any."""
-    likeliest = defaultdict(lambda: (None, None, 0.0))
+    likeliest: dict[Span, tuple[int | None, str | None, float]] = defaultdict(lambda: (None, None, 0.0))
     for claim in sorted(why.claims, key=lambda claim: claim.probability):
         if claim.evidence.source == "speech" and claim.turn is not None:
             person = result.turns[claim.turn].person

@@ -13,6 +13,7 @@ from ...formats.annotations.labels import suffix_of, video_of
 from ...formats.annotations.subtitles import SUBTITLE_SUFFIXES, Subtitle, read_subtitle_file, subtitled_video
 from ...formats.annotations.whisper import read_whisper_json
 from ...formats.ctm import read_ctm
+from ...formats.result_file import PRIVATE, RESULT_FILE
 from ...formats.video_ids import match_videos, without_extension
 from ...records import InputError, Span, Turn
 from ...records.files import key_of, stamp_of
@@ -47,7 +48,9 @@ class Inputs:
         """Refuses a file that cannot be read now, before any video is started."""
         self._options, self._listing = options, cache(_subtitle_files)
         self._turns = _read_turns(Path(options.turns)) if options.turns else None
-        self._words = _read_words(Path(options.words), options.language) if options.has_words else None
+        self._words = (
+            _read_words(Path(options.words), options.language) if options.words and options.has_words else None
+        )
 
     def match(self, videos: Collection[str]) -> None:
         """`videos` are all those of the output folder."""
@@ -72,9 +75,11 @@ class Inputs:
 
 def _matched(given: dict[str, Given], videos: Collection[str], option: str) -> dict[str, Given]:
     """Where each side has one video, their ids do not matter: a diarizer that is handed samples knows no name."""
-    if len(given) == len(videos) == 1:
-        return dict(zip(videos, given.values(), strict=True))
-    if not (matches := match_videos(given, videos)) and videos:
+    matches = match_videos(given, videos)
+    if not matches and len(given) == len(videos) == 1:
+        matches = dict(zip(given, videos, strict=True))
+        log.warning("%s is for %r, and is taken for the only video, %r.", option, *given, *videos)
+    if not matches and videos:
         raise InputError(f"{option} is for none of these videos: it has {min(given)!r}, and they {min(videos)!r}.")
     return {video: given[id] for id, video in matches.items()}
 
@@ -103,9 +108,8 @@ def _read_words(path: Path, language: str | None) -> dict[str, dict[str, GivenSt
     """Of the files that a tool wrote for one video, those that time each word come first."""
     if not path.exists():
         raise InputError(f"{path} does not exist; --words takes a file, a folder, or the word embedded.")
-    files = [
-        file for file in (sorted(path.rglob("[!.]*")) if path.is_dir() else [path]) if suffix_of(file) in _WORD_SUFFIXES
-    ]
+    found = sorted(path.rglob("[!.]*")) if path.is_dir() else [path]
+    files = [file for file in found if suffix_of(file) in _WORD_SUFFIXES and not {PRIVATE, RESULT_FILE} & {*file.parts}]
     read = lru_cache(1)(partial(_stages_in, root=path if path.is_dir() else path.parent, language=language))
     videos: dict[str, dict[str, GivenStage]] = {}
     sources: dict[str, Path] = {}

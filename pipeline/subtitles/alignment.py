@@ -55,7 +55,7 @@ def align(
 
     def moved(word: Word) -> Word:
         edges = np.array([word.span.start, word.span.end])
-        start, end = (edges - np.interp(edges, *anchors)).clip(0).round(3).tolist()
+        start, end = (edges - np.interp(edges, anchors[0], anchors[1])).clip(0).round(3).tolist()
         return Word(Span(start, max(start, end)), word.text)
 
     return [

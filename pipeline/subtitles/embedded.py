@@ -34,7 +34,7 @@ def embedded_subtitles(media: Media, alive: Callable[[], None] = lambda: None) -
         return list(_decoded(decoder, _closed_captions(media), alive)) if media.picture else []
     language = media.sound[0].language if media.sound else None
     track = min(tracks, key=lambda s: (s.language != language, not s.disposition & Disposition.hearing_impaired))
-    packets = (packet for packet in media.packets([track]) if packet.stream.index == track.index)
+    packets = (packet for packet in media.packets([track]) if packet.stream_index == track.index)
     return list(_decoded(track.codec_context, packets, alive))
 
 
@@ -42,7 +42,7 @@ def _closed_captions(media: Media) -> Iterator[av.Packet]:
     """They are taken from the packets, so that no picture is decoded."""
     waiting: list[tuple[float, bytes]] = []
     for packet in media.packets():
-        if packet.stream.type == "video" and packet.pts is not None and packet.time_base:
+        if packet.stream is media.picture and packet.pts is not None and packet.time_base:
             time, data = float(packet.pts * packet.time_base), bytes(packet)
             for found in _USER_DATA.finditer(data):
                 heappush(waiting, (time, data[found.end() :][: 3 * (found[1][0] & 0x1F)]))
@@ -65,5 +65,5 @@ def _decoded(decoder: Any, packets: Iterable[av.Packet], alive: Callable[[], Non
         with suppress(FFmpegError):
             if packet.size and (cue := decoder.decode2(packet)):
                 start = cue.pts / _MICROSECONDS
-                text = "\n".join(part.dialogue.decode(errors="replace") for part in cue)
-                yield Subtitle(Span(start, start + cue.end_display_time / 1000), text.splitlines())
+                text: str = "\n".join(part.dialogue.decode(errors="replace") for part in cue)
+                yield Subtitle(Span(start, start + cue.end_display_time / 1000), [*text.splitlines()])
