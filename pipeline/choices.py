@@ -6,7 +6,7 @@ Coverage = Literal["full", "needed"]
 Ocr = Literal["pp-ocr", "tesseract"]
 Stage = Literal["shots", "faces", "text", "voices", "words"]
 Strategy = Literal["direct", "one-to-one", "tf-idf", "clustering"]
-Ablation = Literal["spoken-names", "subtitles", "scenes", "learnt-fusion"]
+Ablation = Literal["spoken-names", "subtitles", "learnt-fusion"]
 EMBEDDED = "embedded"
 """As `--words`: the recording's own subtitles."""
 Remembered = Literal[

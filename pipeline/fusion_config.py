@@ -27,5 +27,4 @@ def load_fusion(
         attribution=None if "spoken-names" in without else AttributionModel.load(),
         propagation=None if "learnt-fusion" in without else PropagationModel.load(),
         start=strategy,
-        scenes="scenes" not in without,
     )

@@ -37,9 +37,13 @@ def test_a_name_is_withheld_below_the_confidence_that_is_asked_for(cues, tmp_pat
 
 
 def test_a_strategy_is_chosen_and_remembered_and_the_cues_show_as_tables(cues, tmp_path):
-    speaking(cues, tmp_path / "out", "--strategy", "direct", "--without", "scenes,spoken-names")
+    speaking(cues, tmp_path / "out", "--strategy", "direct", "--without", "learnt-fusion,spoken-names")
     speaking(cues, tmp_path / "out")
     results = load(tmp_path / "out")
-    assert [results["show"].settings[key] for key in ("strategy", "scenes", "spoken_names")] == ["direct", False, False]
+    assert [results["show"].settings[key] for key in ("strategy", "learnt_fusion", "spoken_names")] == [
+        "direct",
+        False,
+        False,
+    ]
     tables = results.cues("show")
     assert (list(tables.turns.start), list(tables.captions["name"]), len(tables.tracks)) == ([0, 6, 11], ["Ann Lee"], 0)

@@ -66,8 +66,10 @@ def test_words_that_cannot_be_read_stop_the_run(tmp_path, name, text, message):
 
 
 def test_a_folder_remembers_what_was_swapped_but_not_a_partial_run(tmp_path):
-    remember(tmp_path, Options(turns=tmp_path, words="embedded", only="ocr", strategy="direct", without=["Scenes"]))
-    assert options_for(tmp_path, {}) == Options(turns=tmp_path, words="embedded", strategy="direct", without="scenes")
+    remember(tmp_path, Options(turns=tmp_path, words="embedded", only="ocr", strategy="direct", without=["Subtitles"]))
+    assert options_for(tmp_path, {}) == Options(
+        turns=tmp_path, words="embedded", strategy="direct", without="subtitles"
+    )
     with pytest.raises(InputError, match="--only lips: it can be shots, faces"):
         Options(only="faces,lips")
 
