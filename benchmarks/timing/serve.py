@@ -8,6 +8,7 @@ corrections are undone.
 """
 
 import argparse
+import math
 import signal
 import statistics
 import subprocess
@@ -81,7 +82,7 @@ def add_long_stream(out: Path, duration_s: float) -> None:
     out.mkdir(parents=True, exist_ok=True)
     long_stream(file := out / f"{LONG}.ts", duration_s)
     turns = [(start, start + 18, f"Guest {start // 18 % 20}") for start in range(0, int(duration_s) - 18, 18)]
-    result = builders.result(LONG, turns, turns)
+    result = replace(builders.result(LONG, turns, turns), duration_s=duration_s)
     publish(out, [replace(result, recording=Recording(str(file.absolute()), fingerprint_of(file)))])
 
 
@@ -131,7 +132,7 @@ def main() -> None:
     parser.add_argument("--hours", type=float, default=3)
     parser.add_argument("--repeats", type=int, default=9)
     arguments = parser.parse_args()
-    out, duration_s = arguments.out, 3600 * arguments.hours
+    out, duration_s = arguments.out, PIECE_S * math.ceil(3600 * arguments.hours / PIECE_S)
     if not (out / LONG).is_dir():
         add_long_stream(out, duration_s)
     videos, started_s = list(result_stamps(out)), time.perf_counter()
