@@ -114,10 +114,9 @@ class Catalogue:
         return (Check(video, one) for video, own in self.summaries.items() for one in own.members if one.to_check)
 
     def totals(self) -> dict[str, float]:
-        figures = ("duration_s", "speaking_s", "named_speaking_s", "to_check")
-        *seconds, checks = (sum(map(attrgetter(figure), self.videos.values())) for figure in figures)
-        counts = {"names": len(self.names), "checks": checks, "videos": len(self.videos)}
-        return counts | dict(zip(figures, seconds, strict=False))
+        sums = {"checks": "to_check", **{each: each for each in ("duration_s", "speaking_s", "named_speaking_s")}}
+        totals = {total: sum(map(attrgetter(figure), self.videos.values())) for total, figure in sums.items()}
+        return {"names": len(self.names), "videos": len(self.videos), **totals}
 
     def lists(self) -> Lists:
         names = sorted(self.names.values(), key=_ON_AIR, reverse=True)

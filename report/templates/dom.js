@@ -79,16 +79,19 @@ function folded(text) {
 }
 
 const searchable = new WeakMap();
-const wordsOf = (query) => folded(query).split(/\s+/).filter(Boolean);
 
-/** The items whose text holds every word of the query. */
+/** A test of whether a folded text holds every word of the query. In Latin letters, a word counts from its start. */
+function testFor(query) {
+  const words = folded(query).split(/\s+/).map((word) => new RegExp(word.replace(/[^\w\P{ASCII}]/gu, "\\$&").replace(/^[a-z]/, "(?<![a-z])$&")));
+  return (text) => words.every((word) => word.test(text));
+}
+
 function matching(items, query, textOf) {
-  const words = wordsOf(query);
-  if (!words.length) return items;
+  if (!query.trim()) return items;
+  const test = testFor(query);
   return items.filter((item) => {
     if (!searchable.has(item)) searchable.set(item, folded(textOf(item)));
-    const text = searchable.get(item);
-    return words.every((word) => text.includes(word));
+    return test(searchable.get(item));
   });
 }
 

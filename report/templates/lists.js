@@ -29,7 +29,7 @@ const LISTS = {
 };
 const PAGE_SIZE = 60;
 const APPEARANCES_AT_FIRST = 6;
-const TIMES_AT_FIRST = 6;
+const TIMES_AT_FIRST = 10;
 // Someone who is back on screen within this time has not left: the picture only cut to another angle.
 const SAME_APPEARANCE_S = 1;
 
@@ -126,7 +126,7 @@ function timesOf(video, person) {
   return paged("ol.times", [...person.turns, ...seen].sort((a, b) => a.start - b.start), TIMES_AT_FIRST, (part) => (
     h("a", { href: address({ video: video.id, t: part.start, person: person.id }), title: part.lines ? "Speaks" : "Seen" },
       icon(part.lines ? VOICE_ICON : FACE_ICON),
-      h("span", null, part.lines ? momentOf(video, part) : moment(video, part.start)),
+      h("span", null, moment(video, part.start)),
       h("span.muted", null, lasting(part.end - part.start)),
       h("span.one-line", { dir: "auto" }, part.lines?.map(([, text]) => text).join(" ") || (part.lines ? "speaks" : "seen")))
   ), `times ${video.id}/${person.id}`);

@@ -52,13 +52,9 @@ function evidenceItem(video, evidence) {
 /** It completes from the names that the folder has, the longest on air first. */
 function nameField(attributes) {
   return h("input", { list: "known-names", autocomplete: "off", dir: "auto", onfocus: loadRest, oninput({ target }) {
-    const known = target.value ? matching(catalogue.names, target.value, LISTS.names.textOf) : [];
-    const words = wordsOf(target.value);
-    const names = [];
-    for (const { name, title } of known) {
-      if (words.every((word) => folded(name).includes(word)) && names.push(h("option", { value: name }, title)) === COMPLETIONS) break;
-    }
-    fill(document.getElementById("known-names"), names);
+    const test = testFor(target.value);
+    const known = catalogue.names.filter((one) => test((one.folded ??= folded(one.name)))).slice(0, COMPLETIONS);
+    fill(document.getElementById("known-names"), known.map(({ name, title }) => h("option", { value: name }, title)));
   }, ...attributes });
 }
 
