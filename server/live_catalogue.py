@@ -20,8 +20,8 @@ from ..report.lists import Catalogue, Check, Lists, longest
 from ..report.summaries import Summary, refresh_summaries, summary_of
 
 MAX_EFFECTS = 500
-# Results that are read for one request. A rename can change a thousand, and the next correction must not wait for all.
-MAX_READ = 20
+# Results that are read for one request. A rename can change a thousand, and the page must not wait for all.
+MAX_READ = 5
 _STAMPS = "SELECT video, stamp FROM videos"
 _ABSENT = Member("", "", 0.0, 0.0, 0.0)
 
@@ -86,19 +86,24 @@ class LiveCatalogue:
                 *(video for video, stamp in stamps.items() if video not in known or stamp not in known[video].stamp),
                 *(known.keys() - stamps.keys()),
             ]
-            if new := dict(islice(self._read(due), MAX_READ)):
+        read = list(islice(self._read(due), MAX_READ))
+        with self._lock:  # another request may have entered the same meanwhile, or something later
+            if new := {files.video: summary for files, summary in read if self._is_news(files, summary)}:
                 self._enter(new)
-            return bool(new)
+        return bool(read)
 
-    def _read(self, videos: Sequence[str]) -> Iterator[tuple[str, Summary | None]]:
+    def _is_news(self, files: VideoFiles, summary: Summary | None) -> bool:
+        return summary != self.summary(files.video) and (not summary or summary.stamp == _stamp(files.result_file))
+
+    def _read(self, videos: Sequence[str]) -> Iterator[tuple[VideoFiles, Summary | None]]:
         for files in (VideoFiles(self._out, video) for video in videos):
-            old, stamp = self._catalogue.summaries.get(files.video), _stamp(files.result_file)
+            old, stamp = self.summary(files.video), _stamp(files.result_file)
             if not (old and stamp and stamp in old.stamp):
                 try:
-                    yield files.video, summary_of(files, files.result(), stamp)
+                    yield files, summary_of(files, files.result(), stamp)
                 except InputError:
                     if old:
-                        yield files.video, None
+                        yield files, None
 
     def _enter(self, summaries: dict[str, Summary | None]) -> None:
         self._revision += 1

@@ -56,12 +56,18 @@ async function sync() {
 }
 
 async function poll() {
-  const isNew = !document.hidden && await sync().then((has) => showLink() ?? has, showLink);
+  let isNew = false;
+  try {
+    isNew = !document.hidden && await sync();
+    if (!document.hidden) showBanner();
+  } catch (error) {
+    showBanner(error);
+  }
   setTimeout(poll, isNew || followUp.is_spreading ? BUSY_POLL_MS : POLL_MS);
 }
 
 /** Says so while the server cannot be reached, or its follow-up has failed. */
-function showLink(error) {
+function showBanner(error) {
   const text = error?.message ?? followUp.notices.find((notice) => notice.startsWith("Error"));
   const banner = document.getElementById("banner");
   if (banner?.textContent === text) return;

@@ -21,7 +21,7 @@ function send(name, body, describe) {
     showOutcome();
     const step = await tell(name, body).catch((error) => void own.errors.push(error.message));
     Object.assign(own, step ? describe(step, own) : { text: null });
-    await sync().catch(showLink);
+    await sync().catch(showBanner);
     unsent--;
     showOutcome();
     return step;

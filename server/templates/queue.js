@@ -39,17 +39,19 @@ function queueView() {
   /** Those whose answer is on its way to the server, and all who were answered here. */
   const [answered, gone] = [new Set(), new Set()];
   const waiting = () => catalogue.checks.filter((check) => check.person.handle && !answered.has(idOf(check)));
+  const isCurrent = (check) => current && idOf(check) === idOf(current);
   let current;
+  let position = 0;
   let accept = [];
 
   function drawList() {
     const checks = waiting();
-    const position = Math.max(0, checks.findIndex((check) => current && idOf(check) === idOf(current)));
+    if (checks.some(isCurrent)) position = checks.findIndex(isCurrent);
     const first = Math.max(0, position - QUEUE_BEHIND);
     count.textContent = (catalogue.totals.checks - (catalogue.checks.length - checks.length)).toLocaleString("en");
     [desk.hidden, list.hidden, done.hidden] = [!current, !current, Boolean(current)];
-    fill(list, h("ol", null, checks.slice(first, position + QUEUE_AHEAD).map((check, i) => h("li", null,
-      h("button.entry", { "aria-current": first + i === position, onclick: () => choose(check) },
+    fill(list, h("ol", null, checks.slice(first, position + QUEUE_AHEAD).map((check) => h("li", null,
+      h("button.entry", { "aria-current": isCurrent(check), onclick: () => choose(check) },
         avatarIn(check.video, check.person),
         h("span.about", null,
           h("strong.one-line", null, isolated(nameOf(check.person)), check.person.name && "?"),
@@ -72,7 +74,7 @@ function queueView() {
   async function playSample(check) {
     const chosen = current;
     const video = await loadVideo(check.video).catch(() => null);
-    if (chosen === current) preview.play(check.video, ...(video ? sampleOf(video, check.person) : [0]));
+    if (chosen === current && desk.isConnected) preview.play(check.video, ...(video ? sampleOf(video, check.person) : [0]));
   }
 
   async function drawChoices(check) {
@@ -124,12 +126,12 @@ function queueView() {
 
   function neighbour(step) {
     const checks = waiting();
-    return checks[checks.findIndex((check) => current && idOf(check) === idOf(current)) + step];
+    return checks[checks.some(isCurrent) ? checks.findIndex(isCurrent) + step : position + Math.min(step, 0)];
   }
 
   /** The next one comes up while the answer is saved. Someone whose name was wrong stays, to be given the right one. */
   async function moveOn(check, name, saved) {
-    if (name === NO_NAME) return;
+    if (name === NO_NAME) return main.focus({ preventScroll: true });
     const following = neighbour(1) ?? neighbour(-1);
     answered.add(idOf(check));
     gone.add(idOf(check));
@@ -139,12 +141,14 @@ function queueView() {
     follow();
   }
 
-  /** Someone who was answered and is back, after an undo or a refusal, comes up again. */
+  /** Someone who was answered and is back, after an undo or a refusal, comes up again; but never under a name half typed. */
   function follow() {
+    if (!desk.isConnected) return;
+    if (current && choices.querySelector("input:focus")) return drawList();
     const checks = waiting();
-    const back = checks.find((check) => gone.delete(idOf(check)));
-    const check = back ?? checks.find((one) => current && idOf(one) === idOf(current)) ?? checks[0];
-    if (!check || !current || idOf(check) !== idOf(current) || check.person.name !== current.person.name) return choose(check);
+    const check = checks.find((one) => gone.delete(idOf(one))) ?? checks.find(isCurrent) ?? checks[Math.min(position, checks.length - 1)];
+    const isSame = check && isCurrent(check) && check.person.name === current.person.name && check.person.handle.at === current.person.handle.at;
+    if (!isSame) return choose(check);
     drawAbout(Object.assign(current, { others: undefined }, check));
     drawList();
   }

@@ -13,12 +13,22 @@ async function sampleView() {
   const queue = h("div.queue", null, h("div.desk", null, about, h("div", null, preview.element, instant), choices), list);
   const problem = h("p.notice", { role: "alert", hidden: true });
   let position;
+  let isSaving = false;
 
-  const saving = (name, body) => sending(() => tell(name, body)).then(
-    (all) => { [moments, problem.hidden] = [all, true]; return true; },
-    (error) => { fill(problem, `Not saved. ${error.message}`).hidden = false; });
+  async function saving(name, body) {
+    isSaving = true;
+    try {
+      moments = await tell(name, body);
+      problem.hidden = true;
+    } catch (error) {
+      fill(problem, `Not saved. ${error.message}`).hidden = false;
+    }
+    isSaving = false;
+    return problem.hidden;
+  }
 
   async function judge(verdict, role_verdict = choices.querySelector("select").value) {
+    if (isSaving) return; // a second key would replace the verdict
     if (await saving("judge", { number: position, verdict, role_verdict })) choose(verdict ? nextOpen() : position);
   }
 
@@ -38,6 +48,7 @@ async function sampleView() {
   }
 
   function choose(chosen) {
+    if (!queue.isConnected) return;
     progress.textContent = `${moments.filter((one) => one.verdict).length} of ${moments.length} judged`;
     queue.hidden = !moments[chosen];
     if (queue.hidden) return;

@@ -8,5 +8,5 @@ served.viewOf = (place) => {
 };
 served.keys = { u: undoLast };
 
-rest = sync().catch(showLink).finally(() => setTimeout(poll, POLL_MS));
+rest = sync().catch(showBanner).finally(() => setTimeout(poll, POLL_MS));
 start();
