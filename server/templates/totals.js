@@ -7,7 +7,7 @@ const TOTALS_COLUMNS = {
   role: { heading: "Role" },
   speaking_s: { heading: "Heard", text: lasting },
   speaking_share: { heading: "Share", text: shareText },
-  corrected_share: { heading: "By the sample", text: (share, { low, high }) => [shareText(share), h("small.muted", null, ` ${Math.floor(100 * low)}–${Math.ceil(100 * high)}`)] },
+  corrected_share: { heading: "Estimate", text: (share, { low, high }) => [shareText(share), h("small.muted", null, ` ${Math.floor(100 * low)}–${Math.ceil(100 * high)}`)] },
   visible_s: { heading: "Seen", text: lasting },
   videos: { heading: "Videos", text: (count) => count.toLocaleString("en") },
 };
