@@ -50,6 +50,9 @@ class Still:
         size = scaled_size(self.width, self.height, long_side)
         return np.asarray(cv2.resize(self.picture, size, interpolation=cv2.INTER_AREA), np.uint8)
 
+    def grey(self, long_side: int) -> Image:
+        return np.asarray(cv2.cvtColor(self.image(long_side), cv2.COLOR_BGR2GRAY), np.uint8)
+
 
 class CaptionReader:
     """The caption stage alone, without shots or faces. It adds up the CPU time that it takes."""

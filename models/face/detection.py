@@ -1,5 +1,6 @@
 """Finds faces, with their eyes, nose and mouth corners."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -25,29 +26,44 @@ class Detection:
 class FaceDetector(Protocol):
     step_s: float
     """How often it is worth running, for what it costs."""
+    long_side: int
+    """The size of a video's pictures at which it finds the faces that can be recognised."""
+    batch_size: int
+
+    def detect_all(self, images: Sequence[Image]) -> list[list[Detection]]:
+        """For each image, its faces."""
+        return [self.detect(image) for image in images]
 
     def detect(self, image: Image) -> list[Detection]:
         """The faces in a BGR image."""
         ...
 
 
-class YuNet:
-    step_s = 0.45
+class YuNet(FaceDetector):
+    step_s, long_side = 0.6, 512
     MIN_SCORE = 0.75  # profiles score about 0.8; animals and patterns seldom reach 0.7
 
     def __init__(self, network: Network) -> None:
-        self._network = network
+        self._network, self.batch_size = network, network.picture_batch_size
 
     def detect(self, image: Image) -> list[Detection]:
-        height, width = image.shape[:2]
-        padded = cv2.copyMakeBorder(image, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT)
-        outputs = [output[0] for output in self._network(padded.transpose(2, 0, 1)[None].astype(np.float32))]
+        return self.detect_all([image])[0]
+
+    def detect_all(self, images: Sequence[Image]) -> list[list[Detection]]:
+        height, width = (max(image.shape[axis] for image in images) for axis in (0, 1))
+        batch = np.zeros((len(images), 3, height + -height % 32, width + -width % 32), np.float32)
+        for padded, image in zip(batch, images, strict=True):
+            padded[:, : image.shape[0], : image.shape[1]] = cv2.split(image)
+        outputs = self._network(batch)
+        return [self._faces([output[n] for output in outputs], batch.shape[3], image) for n, image in enumerate(images)]
+
+    def _faces(self, outputs: list[Floats], width: int, image: Image) -> list[Detection]:
         found = []
         for level, stride in enumerate((8, 16, 32)):
             is_face, is_object, boxes, points = outputs[level::3]
             scores = np.sqrt(is_face * is_object)[:, 0]
             cells = np.flatnonzero(scores >= self.MIN_SCORE)
-            origins = np.stack(np.divmod(cells, padded.shape[1] // stride)[::-1], axis=1)
+            origins = np.stack(np.divmod(cells, width // stride)[::-1], axis=1)
             centres, halves = origins + boxes[cells, :2], np.exp(boxes[cells, 2:]) / 2
             corners = np.hstack([centres - halves, centres + halves]) * stride
             found.append((corners, (points[cells].reshape(-1, 5, 2) + origins[:, None]) * stride, scores[cells]))
@@ -55,8 +71,8 @@ class YuNet:
         return _detections(corners, points, scores, image)
 
 
-class Mtcnn:
-    step_s = 0.5
+class Mtcnn(FaceDetector):
+    step_s, long_side, batch_size = 0.6, 640, 1
     MIN_FACE_PX = 28
     PYRAMID_STEP = 0.709  # halves the area
     MIN_SCORES = (0.7, 0.7, 0.9)  # for each stage; the last is strict, since a false face can take a name

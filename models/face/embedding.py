@@ -21,6 +21,8 @@ class FaceGeometry:
     unit_length: bool
     min_eye_gap_px: float
     """Below this the face is too small, or too far turned, for its vector to be trusted."""
+    enough_quality: float
+    """Views of a face are embedded until their qualities, each at most 1, add up to this."""
     calibration: Calibration
     """For the mean vectors of two tracks; `benchmarks/extractors/calibration.py` measures it."""
 
@@ -30,6 +32,7 @@ SFACE = FaceGeometry(
     ((38.29, 51.70), (73.53, 51.50), (56.03, 71.74), (41.55, 92.37), (70.73, 92.20)),
     unit_length=True,
     min_eye_gap_px=10,
+    enough_quality=1.2,
     calibration=Calibration(even_distance=1.07, slope=30),
 )
 DLIB = FaceGeometry(
@@ -37,13 +40,14 @@ DLIB = FaceGeometry(
     ((45.2, 45.5), (102.3, 44.9), (73.3, 77.0), (49.7, 101.3), (99.2, 102.1)),
     unit_length=False,
     min_eye_gap_px=16,
+    enough_quality=2.4,
     calibration=Calibration(even_distance=0.53, slope=45),
 )
 
 
 class FaceEmbedder:
     def __init__(self, network: Network, geometry: FaceGeometry) -> None:
-        self._network = network
+        self._network, self.batch_size = network, network.batch_size
         self.geometry = geometry
 
     def crop(self, image: Image, points: Floats) -> Image:
@@ -52,7 +56,12 @@ class FaceEmbedder:
 
     def embed(self, crops: list[Image]) -> Floats:
         """One vector for several views of one face."""
-        vectors = self._network(np.stack(crops)[..., ::-1].transpose(0, 3, 1, 2).astype(np.float32))[0]
+        return self.mean(self.vectors(crops))
+
+    def vectors(self, crops: list[Image]) -> Floats:
+        return self._network(np.stack(crops)[..., ::-1].transpose(0, 3, 1, 2).astype(np.float32))[0]
+
+    def mean(self, vectors: Floats) -> Floats:
         return unit(unit(vectors).mean(axis=0)) if self.geometry.unit_length else vectors.mean(axis=0)
 
 

@@ -1,14 +1,15 @@
 """The caption model: which words of a line are the name that it introduces, or else what kind of line it is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from ...records.names.affixes import PARTICLES
 from .. import WEIGHTS
 from ..weights_file import WeightsFile
-from .caption_words import FACTS, TRAITS, CaptionLexicon, describe, split_words
+from .caption_words import FACTS, TRAITS, CaptionLexicon, describe, split_words, word_key
 
 if TYPE_CHECKING:
     from .caption_network import CaptionNetwork
@@ -22,6 +23,9 @@ MAX_WORDS = 14
 """The words of a line that are read. A name and its title seldom take more."""
 MAX_NAME_WORDS = 6
 """As in Maria de los Angeles van Dijk."""
+_MIN_LINKED_WORDS = 4
+"""With fewer, a line without its links is as often a title: Maire de Brest."""
+_MAX_SURNAME_FREQUENCY = 0.3
 _HEADINGS = {"facts": FACTS, "kinds": KINDS}
 
 
@@ -59,6 +63,31 @@ class CaptionModel:
 
     def sense(self, text: str) -> LineSense:
         words = split_words(text)
+        sense = self._sense(words)
+        # A name with many particles is longer than the network's runs, so it is tried without them.
+        kept = [position for position, word in enumerate(words) if word not in PARTICLES]
+        is_linked = len(words) > len(kept) >= _MIN_LINKED_WORDS - bool({"i", "y"} & {*words})
+        if is_linked and sense.name < 0.5 and all(words[position].istitle() for position in kept):
+            bare = self._sense([words[position] for position in kept])
+            if bare.name > 0.5 and len(bare.name_words) == len(kept):
+                return replace(bare, words=sense.words, name_words=range(kept[0], kept[-1] + 1))
+        return replace(sense, name_words=range(sense.name_words.start, len(words))) if self._runs_on(sense) else sense
+
+    def _runs_on(self, sense: LineSense) -> bool:
+        """Whether one last word is a second surname: nothing sets it off, and it is no everyday word or place."""
+        if len(sense.name_words) < 2 or sense.name_words.stop != len(sense.words) - 1:
+            return False
+        before, last = sense.words[-2:]
+        is_alike = (
+            (before + last).isalpha()
+            and len(last) > 4
+            and (before.isupper(), last[0].isupper()) == (last.isupper(), True)
+        )
+        traits = dict(zip(TRAITS, self._lexicon.traits([word_key(last)])[0].tolist(), strict=True))
+        is_rare = max(traits["english"], traits["french"], traits["place"]) <= _MAX_SURNAME_FREQUENCY
+        return is_alike and is_rare and (not traits["job"] or len(sense.name_words) > 2)
+
+    def _sense(self, words: list[str]) -> LineSense:
         if not words:
             return LineSense((), range(0), name=0.0, title=0.0, place=0.0, sentence=0.0, label=1.0)
         rows, facts = describe(words[:MAX_WORDS], self._lexicon)

@@ -1,5 +1,8 @@
 """PP-OCR's two networks, run directly: one finds lines of text, the other reads a line."""
 
+import re
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -10,7 +13,7 @@ from ...records import Floats, ModelError
 from ...records.pictures import Image
 from ..runtime.network import Network
 
-_STRIDE_PX = 32
+STRIDE_PX = 32
 """The detector takes multiples of this."""
 _MIN_TEXT_SCORE = 0.3
 _MIN_LINE_SCORE = 0.5
@@ -19,8 +22,14 @@ _GROWTH = 1.6
 _READER_HEIGHT_PX = 48
 _MAX_READER_WIDTH_PX = 1280
 """Longer lines are squeezed. They are seldom captions, and the reader's cost grows with the width."""
+_BATCH_WIDTHS_PX = (320, 640, _MAX_READER_WIDTH_PX)
+"""What lines are padded to, where they are read in batches."""
 _MIN_SPACE_SCORE = 0.15
 """The reader drops spaces in condensed type far more often than it invents them, so a faint one counts."""
+_RARE_LETTERS, _RARE_LETTER_ODDS = "ÞþÐÆȘȚșțŞşİĞ", 12
+_MIN_RARE_SCORE = 0.2
+"""The reader seldom saw these, and prefers a look-alike or nothing. They count for more beside other accents."""
+_ACCENTED = re.compile("[À-ɏ]")
 _MIN_BREAK_STEPS = 9
 _MIN_BREAK_PITCHES = 3.0
 """A gap of one and a half line heights, and of three letters, parts two items in one strip. It is written as a bar."""
@@ -34,23 +43,28 @@ class Reading:
 
 
 class Detector(Protocol):
-    def find(self, picture: Image) -> Floats:
-        """A row for each line of text: left, top, right and bottom, in pixels."""
+    batch_size: int
+
+    def find_all(self, pictures: Sequence[Image]) -> list[Floats]:
+        """For each picture, a row for each line of text: left, top, right and bottom, in pixels."""
         ...
 
 
 class Reader(Protocol):
-    def read(self, line: Image) -> Reading: ...
+    def read_all(self, lines: Sequence[Image]) -> list[Reading]: ...
 
 
 class LineDetector:
     def __init__(self, network: Network) -> None:
-        self._network = network
+        self._network, self.batch_size = network, network.picture_batch_size
 
-    def find(self, picture: Image) -> Floats:
-        height, width = picture.shape[:2]
-        padding = ((0, -height % _STRIDE_PX), (0, -width % _STRIDE_PX), (0, 0))
-        scores = self._network(_normalised(np.pad(picture, padding, constant_values=128)))[0][0, 0, :height, :width]
+    def find_all(self, pictures: Sequence[Image]) -> list[Floats]:
+        height, width = (max(picture.shape[axis] for picture in pictures) for axis in (0, 1))
+        (maps,) = self._network(_batch(pictures, height + -height % STRIDE_PX, width + -width % STRIDE_PX))
+        return [self._lines(maps[n, 0, : len(picture), : picture.shape[1]]) for n, picture in enumerate(pictures)]
+
+    def _lines(self, scores: Floats) -> Floats:
+        height, width = scores.shape
         _, labels, cores, _ = cv2.connectedComponentsWithStats((scores > _MIN_TEXT_SCORE).astype(np.uint8))
         boxes = []
         for label, (left, top, wide, high, _) in enumerate(cores[1:].tolist(), 1):
@@ -67,18 +81,30 @@ class LineReader:
             raise ModelError("the text reader's file lists no characters; delete it, so that it is fetched again")
         self._network = network
         self._characters = ["", *network.metadata["character"].splitlines(), " "]
+        self._rare = [index for index, letter in enumerate(self._characters) if letter and letter in _RARE_LETTERS]
 
-    def read(self, line: Image) -> Reading:
-        width = int(np.clip(line.shape[1] * _READER_HEIGHT_PX / line.shape[0], 16, _MAX_READER_WIDTH_PX))
-        shrinks = line.shape[0] > 1.5 * _READER_HEIGHT_PX
-        scaled = cv2.resize(
-            line, (width, _READER_HEIGHT_PX), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR
-        )
-        return self._decode(self._network(_normalised(np.asarray(scaled, np.uint8)))[0][0])
+    def read_all(self, lines: Sequence[Image]) -> list[Reading]:
+        size, scaled = self._network.picture_batch_size, [_scaled(line) for line in lines]
+        by_width: dict[int, list[int]] = defaultdict(list)
+        for number, line in enumerate(scaled):
+            by_width[min(w for w in _BATCH_WIDTHS_PX if w >= line.shape[1]) if size > 1 else line.shape[1]].append(
+                number
+            )
+        readings: dict[int, Reading] = {}
+        for width, numbers in by_width.items():
+            for batch in (numbers[first : first + size] for first in range(0, len(numbers), size)):
+                (steps,) = self._network(_batch([scaled[number] for number in batch], _READER_HEIGHT_PX, width))
+                readings.update(zip(batch, map(self._decode, steps), strict=True))
+        return [readings[number] for number in range(len(lines))]
 
     def _decode(self, steps: Floats) -> Reading:
         """The best path through CTC's output, which has a row of probabilities for each step along the line."""
         best = steps.argmax(axis=1)
+        is_accented = any(_ACCENTED.match(self._characters[index]) for index in best.tolist())
+        if is_accented or steps[:, self._rare].max(initial=0) > _MIN_RARE_SCORE:
+            steps[:, self._rare] *= _RARE_LETTER_ODDS
+            steps /= steps.sum(axis=1, keepdims=True)
+            best = steps.argmax(axis=1)
         best[(best == 0) & (steps[:, -1] > _MIN_SPACE_SCORE)] = len(self._characters) - 1
         starts = np.flatnonzero(np.diff(best, prepend=-1))
         scores = np.maximum.reduceat(steps[np.arange(len(steps)), best], starts)
@@ -100,5 +126,17 @@ class LineReader:
         return Reading("".join(character for character, _ in found), tuple(score for _, score in found))
 
 
-def _normalised(picture: Image) -> Floats:
-    return np.ascontiguousarray(picture.transpose(2, 0, 1)[None], np.float32) / np.float32(127.5) - 1
+def _scaled(line: Image) -> Image:
+    width = int(np.clip(line.shape[1] * _READER_HEIGHT_PX / line.shape[0], 16, _MAX_READER_WIDTH_PX))
+    method = cv2.INTER_AREA if line.shape[0] > 1.5 * _READER_HEIGHT_PX else cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(line, (width, _READER_HEIGHT_PX), interpolation=method), np.uint8)
+
+
+def _batch(pictures: Sequence[Image], height: int, width: int) -> Floats:
+    """From -1 to 1, and padded with grey, as in the networks' training."""
+    batch = np.full((len(pictures), 3, height, width), 127.5, np.float32)
+    for padded, picture in zip(batch, pictures, strict=True):
+        padded[:, : picture.shape[0], : picture.shape[1]] = cv2.split(picture)
+    batch /= 127.5
+    batch -= 1
+    return batch

@@ -138,7 +138,7 @@ class ScriptModel:
         rest = min(2.0 if word.family or word.given else _rarity_odds(word) for word in others)
         if first.given:
             return rest - 0.3
-        return rest - 2.5 + min(_rarity_odds(first), 2 * _rarity_odds(first)) - 1.5 * (len(parts) - 2)
+        return rest - 2.0 + min(_rarity_odds(first), 2 * _rarity_odds(first)) - 1.5 * (len(parts) - 2)
 
     def _chinese_name_odds(self, word: str) -> float:
         """A listed surname and one or two characters, which open no everyday word."""

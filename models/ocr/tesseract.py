@@ -1,25 +1,45 @@
 """Tesseract as the line reader, for the scripts that PP-OCR lacks."""
 
 import csv
-from collections.abc import Sequence
+import os
+import subprocess
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
-import pytesseract
 
 from ...records import ModelError
 from ...records.pictures import Image
 from .ppocr import Reading
 
-_HEIGHTS_PX = (26, 34, 46)
+_HEIGHTS_PX = (34, 26, 46)
 """Of the letters, for each reading. Tesseract errs differently at each size."""
+_MAX_CAPTION_WORDS = 6
+"""A longer line is a headline, and one reading of it is enough."""
+_MIN_SCRIPT_SCORE, _MIN_SCRIPT_LETTERS = 0.85, 10
+"""Tesseract finds this many letters, in words as sure as this, only in a script that it has."""
+_OWN_LETTERS = {
+    "ara": "ة",
+    "fas": "پچژگ",
+    "urd": "ٹڈڑںے",
+    "rus": "ыэё",
+    "ukr": "їєґ",
+    "bel": "ў",
+    "srp": "ђћ",
+    "mkd": "ѓќѕ",
+    "kaz": "әғқңөұү",
+}
+"""Languages of one script read each other's text almost as surely."""
 _MARGIN_PX = 8
 _MAX_WIDTH_PX = 2000
 """A rule or a scratch, enlarged to the height of letters, is wider than Tesseract takes."""
-_ONE_LINE = "--psm 7"
-_RAW_LINE = "--psm 13"
+_ONE_LINE = "--psm 7 -c tessedit_do_invert=0"
+_RAW_LINE = "--psm 13 -c tessedit_do_invert=0"
 """Skips the layout analysis, which often finds no line in a few words of a joined script."""
 _DIRECTION_MARKS = "\u200e\u200f"
 _CODES = {
@@ -34,51 +54,109 @@ _CODES = {
 
 
 class TesseractReader:
-    def __init__(self, language: str) -> None:
-        """`language` is a two-letter code (`ru`), one of Tesseract's own (`rus`), or several joined by `+`."""
-        wanted = [_CODES.get(code.strip().lower(), code.strip()) for code in language.split("+")]
+    def __init__(self, language: str = "", candidates: Sequence[str] = ()) -> None:
+        """`language` is a two-letter code (`ru`), one of Tesseract's own (`rus`), or several joined by `+`.
+
+        Without it, `choose_language` takes one of the candidates that are installed.
+        """
+        wanted = [_CODES.get(code.strip().lower(), code.strip()) for code in language.split("+") if code]
         packages = " ".join(f"tesseract-ocr-{code.replace('_', '-')}" for code in wanted)
         advice = f"`apt install {packages}` on Debian or Ubuntu, `brew install tesseract tesseract-lang` on macOS"
-        try:
-            installed = pytesseract.get_languages()
-        except pytesseract.TesseractNotFoundError as error:
-            raise ModelError(f"Tesseract is not installed. Install it with its language data: {advice}.") from error
+        if (installed := installed_languages()) is None:
+            raise ModelError(f"Tesseract is not installed. Install it with its language data: {advice}.")
         if missing := [code for code in wanted if code not in installed]:
             raise ModelError(
                 f"Tesseract has no data for {', '.join(map(repr, missing))}; it has {', '.join(installed) or 'none'}. "
                 f"Choose one of those, or install the data: {advice}."
             )
         self.language = "+".join(wanted)
-        self.name = f"tesseract {pytesseract.get_tesseract_version()} {self.language}"
+        self.candidates = [_CODES[code] for code in candidates if _CODES[code] in installed]
+        self.name = f"tesseract {_version()} {self.language or ' or '.join(self.candidates)}"
+
+    def choose_language(self, prints: Sequence[Image]) -> None:
+        """Takes the candidate that is sure of the most letters, if any is sure of enough."""
+        pages = [_page(line, _HEIGHTS_PX[0]) for line in prints]
+        weights = {code: _weight(self._read_lines(pages, code), code) for code in self.candidates}
+        best = max(weights, key=weights.__getitem__)
+        self.language = best if weights[best] >= _MIN_SCRIPT_LETTERS else ""
 
     def read_all(self, prints: Sequence[Image]) -> list[list[Reading]]:
-        """Several readings of each line, which is black on white and cropped to its letters.
+        """One or several readings of each line, which is black on white and cropped to its letters.
 
         Starting Tesseract costs as much as many lines, so they go to it together, as the pages of one file.
         """
-        pages = [_page(line, height_px) for line in prints for height_px in _HEIGHTS_PX]
-        readings = self._read(pages, _ONE_LINE)
-        unread = [number for number, reading in enumerate(readings) if not reading.text]
-        for number, reading in zip(unread, self._read([pages[number] for number in unread], _RAW_LINE), strict=True):
-            readings[number] = reading
-        return [readings[first : first + len(_HEIGHTS_PX)] for first in range(0, len(pages), len(_HEIGHTS_PX))]
+        first, *others = _HEIGHTS_PX
+        readings = [[reading] for reading in self._read_lines([_page(line, first) for line in prints], self.language)]
+        short = [n for n, (reading,) in enumerate(readings) if len(reading.text.split()) <= _MAX_CAPTION_WORDS]
+        again = iter(
+            self._read_lines([_page(prints[number], height) for number in short for height in others], self.language)
+        )
+        for number in short:
+            readings[number] += [next(again) for _ in others]
+        return readings
 
-    def _read(self, pages: list[Image], mode: str) -> list[Reading]:
+    def _read_lines(self, pages: list[Image], language: str) -> list[Reading]:
+        readings = self._read(pages, _ONE_LINE, language)
+        unread = [number for number, reading in enumerate(readings) if not reading.text]
+        for number, reading in zip(unread, self._read([pages[n] for n in unread], _RAW_LINE, language), strict=True):
+            readings[number] = reading
+        return readings
+
+    def _read(self, pages: list[Image], mode: str, language: str) -> list[Reading]:
         if not pages:
             return []
-        with TemporaryDirectory() as folder:
+        import pytesseract  # it imports pandas
+
+        with TemporaryDirectory() as folder, _one_thread():
             path = Path(folder, "lines.tiff")
             path.write_bytes(cv2.imencodemulti(".tiff", pages)[1].tobytes())
             try:
-                table = pytesseract.image_to_data(str(path), self.language, mode)
+                table = pytesseract.image_to_data(str(path), language, mode)
             except pytesseract.TesseractError as error:
-                raise ModelError(f"Tesseract failed: {error.message}. Check its data for {self.language}.") from error
+                raise ModelError(f"Tesseract failed: {error.message}. Check its data for {language}.") from error
         words: list[list[tuple[str, float]]] = [[] for _ in pages]
         for row in csv.DictReader(str(table).split("\n"), delimiter="\t", quoting=csv.QUOTE_NONE):
             if word := (row["text"] or "").strip().strip(_DIRECTION_MARKS):
                 # A word's confidence is about that of its worst letter, and a right word often gets only 60.
                 words[int(row["page_num"]) - 1].append((word, (max(float(row["conf"]), 0) / 100) ** 0.5))
         return [_reading(page) for page in words]
+
+
+@cache
+def installed_languages() -> list[str] | None:
+    """None without Tesseract. Every run asks, so it is not through pytesseract, which is slow to import."""
+    try:
+        return _answer("--list-langs").splitlines()[1:]
+    except OSError:
+        return None
+
+
+@cache
+def _version() -> str:
+    return _answer("--version").partition("\n")[0].removeprefix("tesseract ").lstrip("v")
+
+
+def _answer(option: str) -> str:
+    return subprocess.run(["tesseract", option], capture_output=True, errors="replace", check=False).stdout
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """Tesseract starts four threads, whatever the cores, which on a line spend most of their time waiting."""
+    is_ours = "OMP_THREAD_LIMIT" not in os.environ
+    os.environ.setdefault("OMP_THREAD_LIMIT", "1")
+    try:
+        yield
+    finally:
+        if is_ours:
+            os.environ.pop("OMP_THREAD_LIMIT", None)
+
+
+def _weight(readings: list[Reading], language: str) -> float:
+    """The letters outside ASCII in the lines that are sure, and more if some are the language's own."""
+    text = "".join(reading.text for reading in readings if reading.text and fmean(reading.scores) >= _MIN_SCRIPT_SCORE)
+    own = sum(letter in _OWN_LETTERS.get(language, "") for letter in text.lower())
+    return sum(not letter.isascii() for letter in text) * (1 + min(own, 3) / 2)
 
 
 def _reading(words: list[tuple[str, float]]) -> Reading:

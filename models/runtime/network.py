@@ -12,6 +12,8 @@ class Network(Protocol):
     metadata: dict[str, str]
     batch_size: int
     """How many small inputs are best given at once."""
+    picture_batch_size: int
+    """Likewise for whole pictures and lines of text. Where it is over one, padding costs less than a new shape."""
 
     def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[Any]]:
         """The graph's outputs for its inputs, both in the graph's order."""
@@ -28,6 +30,7 @@ def load_network(path: Path, device: Device, *, bears_half: bool = False) -> Net
 
 class _RuntimeGraph:
     batch_size = 4  # more no longer fit the cache
+    picture_batch_size = 1
 
     def __init__(self, path: Path, device: Device) -> None:
         import onnxruntime

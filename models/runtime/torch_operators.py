@@ -108,6 +108,11 @@ def _batch_norm(
     return functional.batch_norm(x, mean, variance, gain, bias, eps=epsilon)
 
 
+def _hard_sigmoid(x: Tensor, *, alpha: float = 0.2, beta: float = 0.5) -> Tensor:
+    is_torchs = math.isclose(alpha, 1 / 6, rel_tol=1e-5) and beta == 0.5
+    return functional.hardsigmoid(x) if is_torchs else (alpha * x + beta).clamp(0, 1)
+
+
 def _gemm(
     a: Tensor, b: Tensor, c: Tensor, *, alpha: float = 1, beta: float = 1, transA: int = 0, transB: int = 0
 ) -> Tensor:
@@ -206,9 +211,10 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "Expand": lambda x, shape: x.expand(torch.broadcast_shapes(x.shape, _ints(shape))),
     "Flatten": lambda x, axis=1: x.reshape(math.prod(x.shape[:axis]), -1),
     "Gather": _gather,
+    "Gelu": functional.gelu,
     "Gemm": _gemm,
     "GlobalAveragePool": lambda x: x.mean(list(range(2, x.ndim)), keepdim=True),
-    "HardSigmoid": lambda x, alpha=0.2, beta=0.5: (alpha * x + beta).clamp(0, 1),
+    "HardSigmoid": _hard_sigmoid,
     "Identity": lambda x: x,
     "InstanceNormalization": lambda x, gain, bias, epsilon=1e-5: functional.group_norm(
         x, len(gain), gain, bias, epsilon

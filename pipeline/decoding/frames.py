@@ -6,6 +6,9 @@ from ...records.pictures import Image
 
 Found = TypeVar("Found", covariant=True)
 
+TICK_S = 0.1
+"""The first frame of each such step is always decoded. Those between may be left out."""
+
 
 class Frame(Protocol):
     time: float
@@ -19,6 +22,10 @@ class Frame(Protocol):
         """The picture, scaled so that its longer side has this many pixels. It is shared: don't write to it."""
         ...
 
+    def grey(self, long_side: int) -> Image:
+        """Its brightness alone, which costs far less."""
+        ...
+
 
 class PictureExtractor(Protocol[Found]):
     def see(self, frame: Frame) -> None:
@@ -26,6 +33,10 @@ class PictureExtractor(Protocol[Found]):
         ...
 
     def finish(self, end_s: float) -> Found: ...
+
+
+def tick_of(time: float) -> int:
+    return int((time + 0.005) // TICK_S)  # containers round their times to the millisecond
 
 
 def scaled_size(width: int, height: int, long_side: int | None) -> tuple[int, int]:

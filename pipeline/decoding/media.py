@@ -1,6 +1,6 @@
 """Opens a file, chooses its streams, and yields their packets on one clock."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import TracebackType
@@ -78,11 +78,14 @@ class Media:
         timecode = next((tag for tag in tags if tag and tag.isascii()), "")
         return Decoding(duration_s, tuple(sorted(self.damage)), self.unread_s, timecode, rate, track)
 
-    def frames(self, wanted: Sequence[Stream]) -> Iterator[tuple[Stream, Any]]:
+    def frames(
+        self, wanted: Sequence[Stream], before: Callable[[av.Packet], None] = lambda _: None
+    ) -> Iterator[tuple[Stream, Any]]:
         """The decoded frames of some of the chosen streams. What cannot be read is noted in `damage` and skipped."""
         indices = {stream.index for stream in wanted}
         for packet in self.packets():
             if packet.stream.index in indices:
+                before(packet)
                 yield from self._decode(packet.stream, packet)
         for stream in wanted:
             yield from self._decode(stream, None)

@@ -3,18 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from threading import Lock
+from threading import Lock, local
 from typing import cast
 
 import av
 import cv2
 import numpy as np
 from av.video.plane import VideoPlane
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import ColorRange, VideoReformatter
 
 from ...records.pictures import Image
 from .frames import scaled_size
 from .media import Media
+from .thinning import Thinning
 
 # Nothing is gained from more; 50 and 60 frames a second are halved.
 MIN_FRAME_STEP_S = 1 / 32
@@ -22,33 +23,37 @@ MIN_FRAME_STEP_S = 1 / 32
 MAX_THUMBNAIL_SIDE = 160
 
 
-def _shrunk(frame: av.VideoFrame, size: tuple[int, int]) -> av.VideoFrame:
-    """Down to half the size, OpenCV's interpolation needs no filter, and is several times as fast as FFmpeg's."""
+def _pixels(plane: VideoPlane) -> Image:
+    return np.frombuffer(cast(bytes, plane), np.uint8).reshape(plane.height, -1)[:, : plane.width]
 
-    def pixels(plane: VideoPlane) -> Image:
-        return np.frombuffer(cast(bytes, plane), np.uint8).reshape(plane.height, -1)[:, : plane.width]
 
+def _resized(image: Image, size: tuple[int, int]) -> Image:
+    """Halving averages as INTER_AREA does, in a fraction of its time. The last step needs no filter."""
+    while image.shape[1] > 2 * size[0]:
+        image = cast(Image, cv2.resize(image, (image.shape[1] // 2, max(size[1], image.shape[0] // 2))))
+    return cast(Image, cv2.resize(image, size))
+
+
+def _rescaled(frame: av.VideoFrame, size: tuple[int, int]) -> av.VideoFrame:
+    """OpenCV's interpolation is several times as fast as FFmpeg's."""
     small = av.VideoFrame(*size, frame.format.name)
     small.colorspace, small.color_range = frame.colorspace, frame.color_range
     for source, target in zip(frame.planes, small.planes, strict=True):
-        cv2.resize(pixels(source), (target.width, target.height), pixels(target))
+        _pixels(target)[:] = _resized(_pixels(source), (target.width, target.height))
     return small
 
 
-class _Scaler:
-    """Keeps FFmpeg's set-up for each size. Threads take turns with it."""
+class _Scaler(local):
+    """Keeps FFmpeg's set-up for each size and thread."""
 
     def __init__(self) -> None:
-        self.lock = Lock()
         self._reformatters: defaultdict[tuple[int, int], VideoReformatter] = defaultdict(VideoReformatter)
 
     def scaled(self, frame: av.VideoFrame, size: tuple[int, int]) -> Image:
-        if frame.format.name == "yuv420p" and all(
-            side % 2 == 0 and side < stored <= 2 * side
-            for side, stored in zip(size, (frame.width, frame.height), strict=True)
-        ):
-            frame = _shrunk(frame, size)
         method = "FAST_BILINEAR" if max(size) <= MAX_THUMBNAIL_SIDE else "AREA"
+        is_even = size[0] % 2 == size[1] % 2 == 0
+        if frame.format.name == "yuv420p" and is_even and method == "AREA" and size != (frame.width, frame.height):
+            frame = _rescaled(frame, size)
         scaled = self._reformatters[size].reformat(frame, *size, "bgr24", interpolation=method, threads=1)
         return cast(Image, scaled.to_ndarray())
 
@@ -63,22 +68,34 @@ class DecodedFrame:
         self.duration = duration
         self.shot = 0
         self._frame = frame
-        self._scaler = scaler
+        self._scaler, self._lock = scaler, Lock()
         self._images: dict[int | None, Image] = {}
         self._quarter_turns = round(frame.rotation / 90) % 4
         self._stored_size = round(frame.width * pixel_aspect), frame.height
         self.width, self.height = self._stored_size[:: -1 if self._quarter_turns % 2 else 1]
 
     def image(self, long_side: int | None = None) -> Image:
+        if long_side == max(self._stored_size):
+            long_side = None
         if long_side not in self._images:
-            with self._scaler.lock:
-                if long_side not in self._images:
-                    scaled = self._scaler.scaled(self._frame, scaled_size(*self._stored_size, long_side))
-                    self._images[long_side] = np.ascontiguousarray(np.rot90(scaled, self._quarter_turns))
+            if long_side and long_side > max(self._stored_size):
+                return _resized(self.image(), scaled_size(self.width, self.height, long_side))
+            with self._lock:
+                scaled = self._scaler.scaled(self._frame, scaled_size(*self._stored_size, long_side))
+            self._images[long_side] = self._upright(scaled)
         return self._images[long_side]
 
+    def grey(self, long_side: int) -> Image:
+        if self._frame.format.name not in ("yuv420p", "yuv422p") or self._frame.color_range == ColorRange.JPEG:
+            return cast(Image, cv2.cvtColor(self.image(long_side), cv2.COLOR_BGR2GRAY))
+        luma = _resized(_pixels(self._frame.planes[0]), scaled_size(*self._stored_size, long_side))
+        return self._upright(cast(Image, cv2.addWeighted(luma, 255 / 219, luma, 0, -16 * 255 / 219)))  # from 16-235
 
-def decode_pictures(media: Media, threads: int = 1) -> Iterator[DecodedFrame]:
+    def _upright(self, image: Image) -> Image:
+        return np.ascontiguousarray(np.rot90(image, self._quarter_turns) if self._quarter_turns else image)
+
+
+def decode_pictures(media: Media, threads: int = 1, *, thinned: bool = True) -> Iterator[DecodedFrame]:
     stream = media.picture
     if stream is None:
         return
@@ -87,7 +104,7 @@ def decode_pictures(media: Media, threads: int = 1) -> Iterator[DecodedFrame]:
     stated_aspect, first_form = stream.sample_aspect_ratio, None
     scaler = _Scaler()
     last_s, kept_s = -usual_step_s, -1.0
-    for _, frame in media.frames([stream]):
+    for _, frame in media.frames([stream], Thinning(stream, usual_step_s) if thinned else lambda _: None):
         # The container's word counts until the stream changes, as a channel does between 4:3 and 16:9.
         form = frame.width, frame.height, stream.codec_context.sample_aspect_ratio
         first_form = first_form or form
@@ -103,4 +120,4 @@ def decode_pictures(media: Media, threads: int = 1) -> Iterator[DecodedFrame]:
 def read_frames(path: Path) -> Iterator[DecodedFrame]:
     """A file's frames, all marked as shot 0. `ShotFinder.mark` numbers them."""
     with Media(path) as media:
-        yield from decode_pictures(media)
+        yield from decode_pictures(media, thinned=False)

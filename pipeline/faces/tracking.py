@@ -4,7 +4,7 @@ A track is kept in stretches, a new one wherever the face's look changes at once
 of two people, the picture changed with no cut, as in one tile of a video call, and the track is split there.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -16,16 +16,17 @@ from ...records import Box, Floats, Span
 from ...records.pictures import Image
 from ...records.similarity import distances
 from ..decoding.frames import Frame
+from .sampling import Sample, Sampler
 
 LONG_SIDE = 640
 SHARP_LONG_SIDE = 1280  # for the crops of faces that are small at LONG_SIDE
 MIN_SHARP_EYE_GAP_PX = 30
 MIN_IOU = 0.25
+SWAY_PER_S = 0.4  # how far a speaker moves to either side between two looks, in widths of the face
 MAX_LOST_S = 1.5  # a head turns away, or a hand passes, for about this long
 VIEW_S = 0.7  # views closer in time than this are near copies, so only the better is kept
 MAX_VIEWS = 4
 MAX_TURN = 0.75  # the nose's offset from between the eyes, in eye gaps; a full profile is about 1 and more
-LIP_STEP_S = 0.095  # syllables come about five a second
 MIN_LIP_HEIGHT = 0.1  # of the picture; smaller lips are a few pixels
 MAX_LIP_TURN = 0.5  # from further round, a moving mouth measures as still
 MAX_LIP_FACES = 6
@@ -49,12 +50,13 @@ class FollowedFace:
     """A small JPEG of the best view."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class _View:
     quality: float
     is_usable: bool
     crop: Image
     portrait: Image
+    vector: Floats | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -63,8 +65,6 @@ class _Stretch:
     detections: list[Detection] = field(default_factory=list)
     views: dict[int, _View] = field(default_factory=dict)
     """By moment."""
-    vector: Floats | None = None
-    """Of its best view, once another stretch is compared with it."""
 
     def best_views(self) -> list[_View]:
         return sorted(self.views.values(), key=lambda view: -view.quality)[:MAX_VIEWS]
@@ -87,28 +87,51 @@ class FaceFollower:
         self._detector, self._embedder, self._lip_reader = detector, embedder, lip_reader
         self._tracks: list[_Track] = []
         self._followed: list[FollowedFace] = []
+        self._sampler = Sampler(detector.step_s)
+        # Each network's work waits until there is a batch of it.
+        self._samples: list[Sample] = []
         self._unread_lips: list[tuple[_Track, float, Image]] = []
-        self._shot = -1
-        self._shot_start_s = self._looked_s = self._lips_s = 0.0
+        self._unembedded: list[tuple[FollowedFace, list[_View]]] = []
+        self._shot_start_s = self._looked_s = 0.0
 
     def see(self, frame: Frame) -> None:
-        is_new_shot = frame.shot != self._shot
-        if is_new_shot:
-            self._end_shot(frame.time)
-            self._shot, self._shot_start_s, self._looked_s = frame.shot, frame.time, frame.time
-        elif frame.time - self._lips_s < LIP_STEP_S:
-            return
-        if is_new_shot or frame.time - self._looked_s >= self._detector.step_s - LIP_STEP_S / 2:
-            self._detect(frame)
-        self._crop_lips(frame)
+        if sample := self._sampler.sample(frame):
+            self._samples.append(sample)
+            if sum(sample.looks for sample in self._samples) % self._detector.batch_size == 0:
+                self._follow()
 
     def finish(self, end_s: float) -> tuple[FollowedFace, ...]:
+        self._follow()
         self._end_shot(end_s)
+        self._embed_faces()
         return tuple(sorted(self._followed, key=lambda face: (face.span, face.box.left)))
 
-    def _detect(self, frame: Frame) -> None:
-        found = [face for face in self._detector.detect(frame.image(LONG_SIDE)) if face.box.height >= MIN_HEIGHT]
-        pairs = [(track.face.box.iou(face.box), track, face) for track in self._tracks for face in found]
+    def _follow(self) -> None:
+        images = [sample.frame.image(self._detector.long_side) for sample in self._samples if sample.looks]
+        found = iter(self._detector.detect_all(images) if images else ())
+        for sample in self._samples:
+            frame = sample.frame
+            if sample.opens_shot:
+                self._end_shot(frame.time)
+                self._shot_start_s = self._looked_s = frame.time
+            if sample.looks:
+                self._match([face for face in next(found) if face.box.height >= MIN_HEIGHT], frame)
+            elif sample.holds:
+                self._hold(frame.time)
+            if sample.reads_lips:
+                self._crop_lips(frame)
+        self._samples.clear()
+
+    def _hold(self, time: float) -> None:
+        """The faces are where they were."""
+        for track in self._tracks:
+            if track.seen_s == self._looked_s:
+                track.seen_s = time
+                track.stretches[-1].detections.append(track.face)
+        self._looked_s = time
+
+    def _match(self, found: list[Detection], frame: Frame) -> None:
+        pairs = [(_likeness(track, face, frame.time), track, face) for track in self._tracks for face in found]
         for iou, track, face in sorted(pairs, key=lambda pair: -pair[0]):
             if iou >= MIN_IOU and track.seen_s < frame.time and face in found:
                 found.remove(face)
@@ -126,7 +149,7 @@ class FaceFollower:
                 self._close(track, track.seen_s + self._detector.step_s / 2)
 
     def _extend(self, track: _Track, face: Detection, frame: Frame) -> None:
-        portrait = _portrait(frame.image(LONG_SIDE), face)
+        portrait = _portrait(frame.image(self._detector.long_side), face)
         look = np.asarray(cv2.resize(portrait, (LOOK_SIDE, LOOK_SIDE), interpolation=cv2.INTER_AREA), np.uint8)
         if track.look is not None and cv2.norm(look, track.look, cv2.NORM_L1) / look.size >= MIN_LOOK_CHANGE:
             self._settle(track)
@@ -139,8 +162,6 @@ class FaceFollower:
         if len(track.stretches) < 2 or self._are_two_people(*track.stretches[-2:]):
             return
         last, kept = track.stretches.pop(), track.stretches[-1]
-        if last.best_views()[0].quality > kept.best_views()[0].quality:
-            kept.vector = last.vector
         kept.detections += last.detections
         views = sorted([*kept.views.items(), *last.views.items()], key=lambda item: item[1].quality)
         kept.views = dict(views[-MAX_VIEWS:])
@@ -149,13 +170,18 @@ class FaceFollower:
         # One detection may be a blur or a passing hand.
         if not all(len(stretch.detections) > 1 and stretch.best_views()[0].is_usable for stretch in (first, second)):
             return False
-        apart = distances(self._vector(first)[None], self._vector(second)[None])
+        views = [stretch.best_views()[0] for stretch in (first, second)]
+        self._embed(views)
+        apart = distances(*(self._mean([view])[None] for view in views))
         return self._embedder.geometry.calibration.probability(apart).item() <= MAX_SPLIT_PROBABILITY
 
-    def _vector(self, stretch: _Stretch) -> Floats:
-        if stretch.vector is None:
-            stretch.vector = self._embedder.embed([stretch.best_views()[0].crop])
-        return stretch.vector
+    def _embed(self, views: list[_View]) -> None:
+        if new := [view for view in views if view.vector is None]:
+            for view, vector in zip(new, self._embedder.vectors([view.crop for view in new]), strict=True):
+                view.vector = vector
+
+    def _mean(self, views: list[_View]) -> Floats:
+        return self._embedder.mean(np.array([view.vector for view in views]))
 
     def _consider_view(self, track: _Track, frame: Frame) -> None:
         face, views = track.face, track.stretches[-1].views
@@ -170,15 +196,14 @@ class FaceFollower:
         track.is_confirmed |= face.score >= MIN_SURE_SCORE or bool(track.lips)
         if not track.is_confirmed and turn <= MAX_CHECKED_TURN:
             track.is_doubted = True
-            crop = self._lip_reader.crop(frame.image(LONG_SIDE), face.points)
+            crop = self._lip_reader.crop(_image(frame, LONG_SIDE), face.points)
             track.is_confirmed = not np.isnan(self._lip_reader.gaps([crop])[0])
         is_small = eye_gap_px * LONG_SIDE / max(frame.width, frame.height) < MIN_SHARP_EYE_GAP_PX
-        image = frame.image(SHARP_LONG_SIDE if is_small else LONG_SIDE)
+        image = _image(frame, SHARP_LONG_SIDE if is_small else LONG_SIDE)
         is_usable = eye_gap_px >= self._embedder.geometry.min_eye_gap_px and turn <= MAX_TURN
         views[moment] = _View(quality, is_usable, self._embedder.crop(image, face.points), _portrait(image, face))
 
     def _crop_lips(self, frame: Frame) -> None:
-        self._lips_s = frame.time
         present = [
             track
             for track in self._tracks
@@ -187,7 +212,7 @@ class FaceFollower:
             and _pose(track.face, frame)[1] <= MAX_LIP_TURN
         ]
         for track in sorted(present, key=lambda track: -track.face.box.area)[:MAX_LIP_FACES]:
-            crop = self._lip_reader.crop(frame.image(LONG_SIDE), track.face.points)
+            crop = self._lip_reader.crop(_image(frame, LONG_SIDE), track.face.points)
             self._unread_lips.append((track, frame.time, crop))
         if len(self._unread_lips) >= self._lip_reader.batch_size:
             self._read_lips()
@@ -217,11 +242,27 @@ class FaceFollower:
             return
         ends = [*(stretch.start_s for stretch in track.stretches[1:]), end_s]
         for stretch, until_s in zip(track.stretches, ends, strict=True):
-            self._followed.append(self._followed_face(stretch, until_s, track))
+            self._unembedded.append((self._followed_face(stretch, until_s, track), self._chosen_views(stretch)))
+        if len(self._unembedded) >= self._embedder.batch_size // MAX_VIEWS:
+            self._embed_faces()
+
+    def _chosen_views(self, stretch: _Stretch) -> list[_View]:
+        """The best, until they are enough, and any other that is embedded already."""
+        views, chosen = stretch.best_views(), list[_View]()
+        for view in views:
+            is_wanted = sum(kept.quality for kept in chosen) < self._embedder.geometry.enough_quality
+            if view.is_usable and view.quality >= views[0].quality / 2 and (is_wanted or view.vector is not None):
+                chosen.append(view)
+        return chosen
+
+    def _embed_faces(self) -> None:
+        self._embed([view for _, views in self._unembedded for view in views])
+        self._followed += [
+            replace(face, vector=self._mean(views)) if views else face for face, views in self._unembedded
+        ]
+        self._unembedded.clear()
 
     def _followed_face(self, stretch: _Stretch, end_s: float, track: _Track) -> FollowedFace:
-        views = stretch.best_views()
-        crops = [view.crop for view in views if view.is_usable and view.quality >= views[0].quality / 2]
         boxes = [(face.box.left, face.box.top, face.box.right, face.box.bottom) for face in stretch.detections]
         is_last = stretch is track.stretches[-1]
         lips = [(time, gap) for time, gap in track.lips if stretch.start_s <= time and (is_last or time < end_s)]
@@ -229,11 +270,23 @@ class FaceFollower:
         return FollowedFace(
             Span(stretch.start_s, end_s),
             Box(*np.median(boxes, axis=0).round(4).tolist()),
-            self._embedder.embed(crops) if crops else None,
+            None,
             times,
             gaps,
-            cv2.imencode(".jpg", views[0].portrait, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes(),
+            cv2.imencode(".jpg", stretch.best_views()[0].portrait, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes(),
         )
+
+
+def _likeness(track: _Track, face: Detection, time: float) -> float:
+    """The IoU of the two boxes, each widened by what a head can move meanwhile."""
+    sway = SWAY_PER_S * min(time - track.seen_s, MAX_LOST_S) * min(face.box.width, track.face.box.width)
+    first, second = (replace(box, left=box.left - sway, right=box.right + sway) for box in (track.face.box, face.box))
+    return first.iou(second)
+
+
+def _image(frame: Frame, long_side: int) -> Image:
+    """To crop from, so it is never enlarged."""
+    return frame.image(min(long_side, max(frame.width, frame.height)))
 
 
 def _portrait(image: Image, face: Detection) -> Image:

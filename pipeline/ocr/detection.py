@@ -1,40 +1,65 @@
 """Runs the text detector on a part of the picture, without taking a part of a line for the whole."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 
-from ...models.ocr.ppocr import Detector
-from ...records import Box
+import numpy as np
+
+from ...models.ocr.ppocr import STRIDE_PX, Detector
+from ...records import Box, Floats
 from ...records.pictures import Image
 from .edges import Window
 
 _MIN_LINE_PX = 7
 """No caption is smaller at the working size."""
-_EXTRA_ROWS_PX = 32
+_MIN_ASPECT = 1.4
+"""A narrower box holds one letter, or scenery."""
+_EXTRA_ROWS_PX = 24
 """Enough to complete the tallest line that a window cuts."""
 
 
 def find_whole_lines(detector: Detector, picture: Image, window: Window, wanted: Callable[[Box], bool]) -> list[Box]:
     """The wanted lines in the window. It is widened if it cuts one, since the start of a headline can be a name."""
-    height, width = picture.shape[:2]
-    rows, columns = window
+    window = _filled_out(window, picture)
     boxes = [box for box in _detect(detector, picture, window) if wanted(box)]
-    cut_down = any(_is_cut(box, picture, window)[0] for box in boxes)
-    cut_across = any(_is_cut(box, picture, window)[1] for box in boxes)
-    if not (cut_down or cut_across):
+    if not (cut := [box for box in boxes if any(_is_cut(box, picture, window))]):
         return boxes
-    if cut_down:
-        rows = slice(max(0, rows.start - _EXTRA_ROWS_PX), min(height, rows.stop + _EXTRA_ROWS_PX))
-    window = rows, slice(0, width) if cut_across else columns
-    return [box for box in _detect(detector, picture, window) if wanted(box) and not any(_is_cut(box, picture, window))]
+    tops, bottoms = zip(*((box.top * len(picture), box.bottom * len(picture)) for box in cut), strict=True)
+    rows = slice(int(min(tops)) - _EXTRA_ROWS_PX, int(max(bottoms)) + _EXTRA_ROWS_PX)
+    columns = slice(0, picture.shape[1]) if any(_is_cut(box, picture, window)[1] for box in cut) else window[1]
+    window = _filled_out((rows, columns), picture)
+    again = [
+        box for box in _detect(detector, picture, window) if wanted(box) and not any(_is_cut(box, picture, window))
+    ]
+    return again + [box for box in boxes if box not in cut and all(box.iou(other) < 0.3 for other in again)]
+
+
+def _filled_out(window: Window, picture: Image) -> Window:
+    """Grown to a size that the detector takes, since more of the picture costs no more than padding."""
+
+    def grown(part: slice, size: int) -> slice:
+        length = min(size, math.ceil((min(part.stop, size) - max(part.start, 0)) / STRIDE_PX) * STRIDE_PX)
+        start = min(max(0, (part.start + part.stop - length) // 2), size - length)
+        return slice(start, start + length)
+
+    return grown(window[0], picture.shape[0]), grown(window[1], picture.shape[1])
+
+
+def find_all_lines(detector: Detector, pictures: Sequence[Image]) -> list[list[Box]]:
+    """In whole pictures, which a GPU takes many at a time."""
+    return [_boxes(corners, picture) for corners, picture in zip(detector.find_all(pictures), pictures, strict=True)]
 
 
 def _detect(detector: Detector, picture: Image, window: Window) -> list[Box]:
+    return _boxes(detector.find_all([picture[window]])[0] + np.float32((window[1].start, window[0].start) * 2), picture)
+
+
+def _boxes(corners: Floats, picture: Image) -> list[Box]:
     height, width = picture.shape[:2]
-    corners = (detector.find(picture[window]) + (window[1].start, window[0].start) * 2).tolist()
     return [
         Box(*(round(side, 4) for side in (left / width, top / height, right / width, bottom / height)))
-        for left, top, right, bottom in corners
-        if _MIN_LINE_PX <= bottom - top <= right - left
+        for left, top, right, bottom in corners.tolist()
+        if _MIN_LINE_PX <= bottom - top <= (right - left) / _MIN_ASPECT
     ]
 
 

@@ -14,21 +14,28 @@ from ...records.pictures import Image
 
 Window = tuple[slice, slice]
 """Rows and columns."""
-Gradient = NDArray[np.int16]
+Gradient = NDArray[np.uint8]
+"""Half the step in brightness from left to right, plus `_FLAT`."""
 
-_MIN_EDGE = 100
-"""A step of 25 grey levels, through Sobel's gain of 4. Thin type keeps that much at the working size."""
+_FLAT = 128
+_MIN_EDGE = 12
+"""A step of 25 grey levels. Thin type keeps that much at the working size."""
+_FROZEN = 0.2
+"""An overlay's edges change by less than this share from one sample to the next. Those of a sitting person do not."""
 _HISTORY = 12
 """Samples kept, so that text which is found late still gets its true start."""
 _MIN_KEPT_SHARE = 0.7
 """Of a line's strokes. With fewer it counts as gone, and if it is not, it is found again and joined up."""
+_MIN_WHOLE_SHARE = 0.9
 _DRIFTS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 """Some designs let a caption float slowly. A ticker moves ten times as fast."""
 _PATCH_PX = (48, 8)
 """A few letters, as width and height."""
 _MIN_STROKE_PX = 23
 """Rising edges in a patch, and as many falling: 6% of it. The boldest type has 8%, and ordinary type 15 to 25%."""
-_WARY_STROKE_PX = 48
+_MIN_ROW_PX = 2 * _MIN_STROKE_PX // _PATCH_PX[1]
+"""A dense patch has more than this in one of its rows at least. Most of the picture has no such row."""
+_WARY_STROKE_PX = 47
 """What it takes where the detector has just found nothing, as in foliage. It falls back within the history's reach."""
 _WARINESS_FALL_PX = 2
 _PADDING_PX = (48, 14)
@@ -41,7 +48,8 @@ class Strokes:
 
     window: Window
     mask: NDArray[np.bool_]
-    values: Gradient
+    values: NDArray[np.float32]
+    """Their steps."""
 
     def found_in(self, gradient: Gradient) -> "Strokes | None":
         """The same strokes in another picture, where they stood or a pixel away; None if they are gone."""
@@ -56,8 +64,25 @@ class Strokes:
 
     def share_in(self, gradient: Gradient) -> float:
         """The share of the edges that a picture has, at half their strength or more."""
+        kept = self._kept_in(gradient)
+        return np.count_nonzero(kept) / max(1, len(kept))
+
+    def are_whole_in(self, gradient: Gradient) -> bool:
+        """Whether every letter is there, so that it is the same text."""
+        if self.share_in(gradient) < _MIN_WHOLE_SHARE:
+            return False
+        letters = np.nonzero(self.mask)[1] // max(1, len(self.mask))
+        return bool(
+            np.all(np.bincount(letters, self._kept_in(gradient)) >= _MIN_WHOLE_SHARE * np.bincount(letters) - 2)
+        )
+
+    def _kept_in(self, gradient: Gradient) -> NDArray[np.bool_]:
         part = gradient[self.window]
-        return float(np.mean(part[self.mask] / self.values > 0.5)) if part.shape == self.mask.shape else 0.0
+        return _steps(part[self.mask]) / self.values > 0.5 if part.shape == self.mask.shape else np.zeros(0, bool)
+
+
+def _steps(gradient: Gradient) -> NDArray[np.float32]:
+    return gradient - np.float32(_FLAT)
 
 
 def _bands(rows: NDArray[np.bool_], margin: int) -> list[slice]:
@@ -72,49 +97,52 @@ class EdgeWatch:
     def __init__(self, shape: tuple[int, ...]) -> None:
         self.shape = shape
         self.history: deque[tuple[float, Gradient]] = deque(maxlen=_HISTORY)
-        self.gradient = np.zeros(shape[:2], np.int16)
-        self._examined = np.zeros(shape[:2], np.int16)
-        self._needed = np.full(shape[:2], _MIN_STROKE_PX, np.uint8)
-        self._strong = self._held = self._still = self._fresh = np.zeros(shape[:2], bool)
+        self.gradient = np.full(shape, _FLAT, np.uint8)
+        self._examined = self.gradient.copy()
+        self._needed = np.full(shape, _MIN_STROKE_PX, np.uint8)
+        self._strong = self._held = self._still = self._fresh = self._new = np.zeros(shape, bool)
 
-    def add(self, time: float, picture: Image) -> None:
+    def add(self, time: float, grey: Image) -> None:
         """An edge is still once three samples in a row agree on it, which those of a ticker seldom do."""
-        gradient = np.asarray(cv2.Sobel(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.CV_16S, 1, 0), np.int16)
-        strength = np.abs(gradient)
-        self._strong = strength > _MIN_EDGE
-        held = self._strong & (3 * np.abs(gradient - self.gradient) < 2 * strength)
+        gradient = np.asarray(cv2.convertScaleAbs(cv2.Sobel(grey, cv2.CV_16S, 1, 0), None, 1 / 8, _FLAT), np.uint8)
+        strength = np.maximum(gradient, ~gradient) - _FLAT
+        self._strong = strength >= _MIN_EDGE
+        tolerance = cv2.convertScaleAbs(strength, alpha=2 / 3)
+        change = cv2.absdiff(gradient, self.gradient)
+        held = self._strong & (change < tolerance)
         self._still = held & self._held
-        self._fresh = self._still & (3 * np.abs(gradient - self._examined) > 2 * strength)
-        self._needed = np.maximum(self._needed - _WARINESS_FALL_PX, _MIN_STROKE_PX)
+        self._fresh = self._still & (cv2.absdiff(gradient, self._examined) > tolerance)
+        self._new = self._fresh & (change <= cv2.convertScaleAbs(strength, alpha=_FROZEN))
+        self._needed -= (self._needed > _MIN_STROKE_PX).view(np.uint8) * np.uint8(_WARINESS_FALL_PX)
         self.gradient, self._held = gradient, held
         self.history.append((time, gradient))
 
     def assume_still(self) -> None:
         """For a video too short to tell."""
-        self._still = self._fresh = self._strong
+        self._still, self._fresh, self._new = (self._strong.copy() for _ in range(3))
 
     def changed_windows(self) -> list[Window]:
         """Bands of the picture where still strokes have appeared since they were last examined."""
-        # A dense patch has this many fresh edges in one of its rows at least. Most of the picture has no such row.
-        is_busy = self._fresh.view(np.uint8).sum(axis=1, dtype=np.uint16) > 2 * _MIN_STROKE_PX / _PATCH_PX[1]
-        rows = np.zeros(self.shape[0], bool)
+        is_busy = cv2.reduce(self._new.view(np.uint8), 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[:, 0] > _MIN_ROW_PX
+        changed = np.zeros(self.shape, bool)
         for band in _bands(is_busy, _PATCH_PX[1]):
-            fresh = self._strokes_per_patch(self._fresh, band)
+            fresh = self._strokes_per_patch(self._new, band)
             if (dense := fresh > self._needed[band]).any():
-                dense &= fresh > self._strokes_per_patch(self._strong, band) // 2  # a ticker's edges agree by chance
-                rows[band] = dense.any(axis=1)
-        across, down = _PADDING_PX
+                # A ticker's edges agree by chance.
+                changed[band] = dense & (fresh > self._strokes_per_patch(self._strong, band) // 2)
+        rows, (across, down) = changed.any(axis=1), _PADDING_PX
         windows = []
         for band in _bands(rows, down):
-            patches = self._strokes_per_patch(self._still, band) > _MIN_STROKE_PX
-            columns = np.flatnonzero(patches[rows[band]].any(axis=0)).tolist()
-            windows.append((band, slice(max(0, columns[0] - across), min(self.shape[1], columns[-1] + across))))
+            # A line may have changed only in part, so the window takes in the strokes that go on from the change.
+            still = (self._strokes_per_patch(self._still, band) > _MIN_STROKE_PX)[rows[band]].any(axis=0)
+            runs = [run for run in _bands(still, across) if changed[band, run].any()]
+            windows.append((band, slice(runs[0].start, runs[-1].stop)))
         return windows
 
     def _strokes_per_patch(self, edges: NDArray[np.bool_], band: slice) -> NDArray[np.uint8]:
         top = max(0, band.start - _PATCH_PX[1])
         near = slice(top, band.stop + _PATCH_PX[1])
-        rising = edges[near] & (self.gradient[near] > 0)
+        rising = edges[near] & (self.gradient[near] > _FLAT)
         sides = rising, edges[near] ^ rising
         counts = (cv2.boxFilter(side.view(np.uint8), -1, _PATCH_PX, normalize=False) for side in sides)
         return np.minimum(*counts)[band.start - top : band.stop - top]
@@ -133,22 +161,27 @@ class EdgeWatch:
         rows, columns = window
         height = rows.stop - rows.start
         flanks = slice(max(0, columns.start - height), columns.start), slice(columns.stop, columns.stop + height)
-        grown = [flank for flank in flanks if np.count_nonzero(self._fresh[rows, flank]) > 1.5 * height]
+        grown = [flank for flank in flanks if np.count_nonzero(self._new[rows, flank]) > 1.5 * height]
         for flank in grown:
             self.mark_examined((rows, flank))
         return bool(grown)
 
     def strokes(self, window: Window) -> Strokes:
         mask = self._still[window].copy()
-        return Strokes(window, mask, self.gradient[window][mask])
+        return Strokes(window, mask, _steps(self.gradient[window][mask]))
 
     def mark_examined(self, window: Window) -> None:
         np.copyto(self._examined[window], self.gradient[window], where=self._still[window])
+
+    def mark_known(self, window: Window) -> None:
+        """It needs no detector, now or later."""
+        self.mark_examined(window)
+        self._new[window] = self._fresh[window] = False
 
     def grow_wary(self, window: Window) -> None:
         self._needed[window] = _WARY_STROKE_PX
 
     def forget(self, window: Window) -> None:
         """Whatever stands here next is new, even if it was here before."""
-        self._examined[window] = 0
+        self._examined[window] = _FLAT
         self._needed[window] = _MIN_STROKE_PX

@@ -7,6 +7,7 @@ from rapidfuzz import fuzz, process
 
 from ...models.ocr.caption_model import LineSense
 from ...records.names.affixes import GENERATIONS, HONORIFICS
+from ...records.names.alphabets import in_one_alphabet
 from ...records.names.keys import bare_name, is_tag, name_key, tidy_name
 
 _PUNCTUATION = " ,;:|/•·●■►▶>*★–—-"
@@ -60,7 +61,7 @@ def split_line(sense: LineSense) -> NameParts:
         before = " ".join(words[:start])
     after = " ".join(words[stop + (stop < len(words) and words[stop] in _BARS) :])
     written = " ".join(words[start:stop])
-    return NameParts(tidy_name(name), *(part.strip(_PUNCTUATION) for part in (written, before, after)))
+    return NameParts(tidy_name(in_one_alphabet(name)), *(part.strip(_PUNCTUATION) for part in (written, before, after)))
 
 
 def _given_name_first(words: tuple[str, ...]) -> tuple[str, ...]:

@@ -45,6 +45,8 @@ class _Seen:
     thumbnail: Floats
     step: float
     """The difference from the frame before."""
+    gap_s: float
+    """The time since that frame, which varies where frames are left out."""
 
 
 class ShotFinder:
@@ -55,10 +57,18 @@ class ShotFinder:
         """The same frames with `shot` set. Each is held back until those after it have been seen."""
         waiting: deque[AnyFrame] = deque()
         window: deque[_Seen] = deque(maxlen=2 * REACH + 1)
+        last_s = -1.0
         for frame in frames:
             # Halving twice averages as INTER_AREA does, in less than half its time.
             thumbnail = cv2.resize(cv2.resize(frame.image(128), (64, 36)), (32, 18)).astype(np.float32)
-            window.append(_Seen(thumbnail, _difference(thumbnail, window[-1].thumbnail) if window else 0.0))
+            window.append(
+                _Seen(
+                    thumbnail,
+                    _difference(thumbnail, window[-1].thumbnail) if window else 0.0,
+                    max(frame.time - last_s, 1e-3),
+                )
+            )
+            last_s = frame.time
             waiting.append(frame)
             if len(waiting) > REACH:
                 yield self._marked(waiting, list(window))
@@ -93,7 +103,10 @@ def _change(first: Floats, second: Floats) -> Floats:
 
 def _is_cut(window: list[_Seen], place: int) -> bool:
     step = window[place].step
-    if step < MIN_WINDOW_DIFFERENCE or step < MIN_WINDOW_RATIO * _motion([seen.step for seen in window], place):
+    if step < MIN_WINDOW_DIFFERENCE:
+        return False
+    gaps = [seen.gap_s for seen in window]
+    if step < MIN_WINDOW_RATIO * _motion([seen.step for seen in window], gaps, place):
         return False
     change = _change(window[place - 1].thumbnail, window[place].thumbnail)
     changed_area = float(np.mean(change > MIN_CELL_CHANGE))
@@ -103,7 +116,7 @@ def _is_cut(window: list[_Seen], place: int) -> bool:
     moved = [_change(side.min(axis=0), side.max(axis=0)) for side in (pictures[:place], pictures[place:])]
     changed = change > np.maximum(MIN_CELL_CHANGE, np.minimum(*moved))
     part, lives = _extent(changed), [side > side.min() + MIN_CELL_MOTION for side in moved]
-    is_whole = _is_jump(pictures, place)
+    is_whole = _is_jump(pictures, gaps, place)
     if is_whole and (not part or changed_area > MAX_GRAPHIC_AREA):
         return True
     if not part:
@@ -115,21 +128,21 @@ def _is_cut(window: list[_Seen], place: int) -> bool:
         return False
     # A quick hand can fill a window, but takes more than one frame to.
     inside = pictures[:, part[0], part[1]]
-    is_sudden = _difference(*inside[place - 1 : place + 1]) >= MIN_CUT_RATIO * _difference(
-        inside[max(0, place - 2)], inside[place - 1]
-    )
-    return is_whole or (is_sudden and _is_new_window(change, part) and _is_jump(inside, place))
+    before = _difference(inside[max(0, place - 2)], inside[place - 1]) * max(1, gaps[place] / gaps[place - 1])
+    is_sudden = _difference(*inside[place - 1 : place + 1]) >= MIN_CUT_RATIO * before
+    return is_whole or (is_sudden and _is_new_window(change, part) and _is_jump(inside, gaps, place))
 
 
-def _motion(steps: list[float], place: int) -> float:
+def _motion(steps: list[float], gaps: list[float], place: int) -> float:
     """The second largest step nearby: repeated frames make the median too low, and one flash the maximum too high."""
+    steps = [step * max(1, gaps[place] / gap_s) for step, gap_s in zip(steps, gaps, strict=True)]
     return sorted(steps[max(0, place - NEAR) : place] + steps[place + 1 : place + NEAR + 1])[-2:][0]
 
 
-def _is_jump(pictures: Floats, place: int) -> bool:
+def _is_jump(pictures: Floats, gaps: list[float], place: int) -> bool:
     """Whether the step to this picture is large, sudden and lasting."""
     steps = [0.0, *np.abs(np.diff(pictures, axis=0)).mean(axis=(1, 2, 3)).tolist()]
-    if steps[place] < max(MIN_CUT_DIFFERENCE, MIN_CUT_RATIO * _motion(steps, place)):
+    if steps[place] < max(MIN_CUT_DIFFERENCE, MIN_CUT_RATIO * _motion(steps, gaps, place)):
         return False
     before, after = pictures[max(0, place - NEAR) : place], pictures[place : place + NEAR + 1]
     return min(_difference(early, late) for early in before for late in after) >= 0.6 * steps[place]

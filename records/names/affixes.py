@@ -36,9 +36,11 @@ OFFICES = _words(
 
 ARTICLES = _words("le la al el")
 """The particles that usually keep a capital: Le Gall."""
-PARTICLES = ARTICLES | _words("van von der den ter ten de d' du des da das dos del della di bin ben ibn zu y e")
+PARTICLES = ARTICLES | _words(
+    "van von der den ter ten de d' du des da das dos del della di bin binti ben ibn zu y e i los las"
+)
 """Small words inside a name. In lower case, a name cannot end on one."""
-FAMILY_PREFIXES = (PARTICLES | {"st"}) - _words("al ben del des van y e")
+FAMILY_PREFIXES = (PARTICLES | {"st"}) - _words("al ben del des van y e i")
 """What starts a family name even with a capital. The other particles are also given names or initials."""
 
 GENERATIONS = _words("jr junior sr senior")

@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from .affixes import ARTICLES, HONORIFICS, PARTICLES, POST_NOMINALS
+from .alphabets import lowered
 
 _PLAIN = str.maketrans(dict(zip("øłđðıþæœ'’", [*"olddi", "th", "ae", "oe", "", ""], strict=True)))
 _LOWERED = PARTICLES - ARTICLES - {"ben"}
@@ -14,10 +15,12 @@ _PREFIXED = re.compile(r"([^\W\d_][a-z]{1,2})([^\W\d_]{2,})")
 
 
 def name_key(name: str) -> str:
-    """What identifies a name: `Anne-Marie LE GALL` gives `anne_marie_le_gall`. Any script survives.
+    """What identifies a name: `Anne-Marie LE GALL` gives `anne_marie_le_gall`. Any script survives."""
+    return stored_key(name)
 
-    Galleries name their files by it, so it must not change.
-    """
+
+def stored_key(name: str) -> str:
+    """A rougher key, without the vowel signs of Indic scripts. Saved hashes are made of it, so it must not change."""
     if not name.isascii():
         name = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
     return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
@@ -60,19 +63,21 @@ def tidy_name(name: str) -> str:
         elif _NUMERAL.fullmatch(word) if last else _INITIALS.fullmatch(word) and word not in ("ST", "MC"):
             tidy.append(word)
         else:
-            tidy.append(re.sub(r"[^-.\"“”]+", lambda part: _tidy_part(part[0], name.islower()), word))
+            tidy.append(re.sub(r"[^-.\"“”]+", lambda part: _tidy_part(part[0], name), word))
     return " ".join(tidy)
 
 
-def _tidy_part(part: str, caseless: bool) -> str:
-    """One part of a hyphenated word."""
+def _tidy_part(part: str, name: str) -> str:
+    """One part of a hyphenated word of the name."""
+    caseless = name.islower()
     head, apostrophe, tail = part.partition("'")
     if apostrophe and len(head) <= 1 and len(tail) > 1:  # O'Rourke and d'Estaing, but Ka'eo
-        return f"{head.upper() if caseless else head}'{_tidy_part(tail, caseless)}"
+        return f"{head.upper() if caseless else head}'{_tidy_part(tail, name)}"
     if (prefixed := _PREFIXED.fullmatch(part)) and prefixed[2].isupper():  # McALLISTER, LeMAHIEU
         return prefixed[1] + prefixed[2].capitalize()
     if part.islower() and not caseless and part in ("al", "el"):
         return part
     if part.isupper() or part.islower():
-        return f"Mc{part[2:].capitalize()}" if part[:2].lower() == "mc" and len(part) > 3 else part.capitalize()
+        is_mac = part[:2].lower() == "mc" and len(part) > 3
+        return f"Mc{part[2:].capitalize()}" if is_mac else part[0].title() + lowered(part[1:], name)
     return part

@@ -9,6 +9,8 @@ PICTURE = np.zeros((40, 100, 3), np.uint8)
 
 
 class Canned:
+    picture_batch_size = 1
+
     def __init__(self, output, metadata=None):
         self.output = output
         self.metadata = {"character": "\n".join(LETTERS)} if metadata is None else metadata
@@ -22,7 +24,7 @@ def read(path):
     """`path` has a sign for each step: a letter, a space, `.` for nothing, or `~` for a faint space."""
     signs = f".{LETTERS} "
     steps = [[0.7, 0, 0, 0.3] if sign == "~" else np.eye(len(signs))[signs.index(sign)] for sign in path]
-    return LineReader(Canned(np.array([steps], np.float32))).read(PICTURE)
+    return LineReader(Canned(np.array([steps], np.float32))).read_all([PICTURE])[0]
 
 
 @pytest.mark.parametrize(
@@ -52,5 +54,5 @@ def test_the_detector_grows_sure_cores_and_keeps_them_inside_the_picture():
     scores[..., 10:20, 0:40] = 0.9
     scores[..., 30:36, 50:90] = 0.35
     network = Canned(scores)
-    assert LineDetector(network).find(PICTURE) == pytest.approx(np.array([[0, 3.6, 46.4, 26.4]]))
+    assert LineDetector(network).find_all([PICTURE])[0] == pytest.approx(np.array([[0, 3.6, 46.4, 26.4]]))
     assert network.shape == (1, 3, 64, 128)

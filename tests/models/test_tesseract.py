@@ -3,21 +3,19 @@ import pytesseract
 import pytest
 from PIL import Image
 
+from castlist.models.ocr import tesseract
 from castlist.models.ocr.tesseract import TesseractReader
 from castlist.records import ModelError
 
 
 @pytest.fixture
 def with_russian(monkeypatch):
-    monkeypatch.setattr(pytesseract, "get_languages", lambda: ["eng", "rus"])
-    monkeypatch.setattr(pytesseract, "get_tesseract_version", lambda: "5.3.0")
+    monkeypatch.setattr(tesseract, "installed_languages", lambda: ["eng", "rus"])
+    monkeypatch.setattr(tesseract, "_version", lambda: "5.3.0")
 
 
 def test_without_tesseract_the_error_says_what_to_install(monkeypatch):
-    def missing():
-        raise pytesseract.TesseractNotFoundError
-
-    monkeypatch.setattr(pytesseract, "get_languages", missing)
+    monkeypatch.setattr(tesseract, "installed_languages", lambda: None)
     with pytest.raises(ModelError, match="apt install tesseract-ocr-rus"):
         TesseractReader("ru")
 
@@ -32,11 +30,11 @@ def test_many_lines_go_to_one_tesseract_and_their_words_come_back_in_order(with_
 
     def image_to_data(path, language, config):
         calls.append((language, Image.open(path).n_frames))
-        rows = [f'{page}\t-1\t\n{page}\t81\t"Иван\n{page}\t64\t{page:02}\u200e' for page in range(1, 7)]
+        rows = [f'{page}\t-1\t\n{page}\t81\t"Иван\n{page}\t64\t{page:02}\u200e' for page in range(1, calls[-1][1] + 1)]
         return "\n".join(["page_num\tconf\ttext", *rows])
 
     monkeypatch.setattr(pytesseract, "image_to_data", image_to_data)
     first, second = TesseractReader("RU+eng").read_all([np.zeros((30, 200), np.uint8)] * 2)
-    assert calls == [("rus+eng", 6)]
-    assert [reading.text for reading in second] == ['"Иван 04', '"Иван 05', '"Иван 06']
+    assert calls == [("rus+eng", 2), ("rus+eng", 4)]
+    assert [reading.text for reading in second] == ['"Иван 02', '"Иван 03', '"Иван 04']
     assert first[0].scores == pytest.approx((0.9,) * 6 + (0.8,) * 2)

@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 
 from castlist.pipeline.decoding import media as media_module
 from castlist.pipeline.decoding.clock import Clock
+from castlist.pipeline.decoding.frames import tick_of
 from castlist.pipeline.decoding.media import Media
 from castlist.pipeline.decoding.pictures import decode_pictures, read_frames
 from castlist.pipeline.decoding.sound import decoded_sound
+from castlist.pipeline.shots.detection import ShotFinder
 from castlist.records import InputError, Span
 from tests.media_files import MARK_S, Track, spliced, write
 
@@ -130,7 +132,7 @@ def test_tags_that_are_not_utf_8_do_no_harm(tmp_path):
     for each in (path, other):
         each.write_bytes(each.read_bytes().replace(b"cafXX", b"caf\xe9\xe9"))
         with Media(each) as media:
-            assert (len(list(decode_pictures(media))), media.decoding(1).timecode) == (25, "")
+            assert (len(list(decode_pictures(media, thinned=False))), media.decoding(1).timecode) == (25, "")
 
 
 def test_the_start_timecode_is_kept(tmp_path):
@@ -203,3 +205,24 @@ def test_a_file_past_a_limit_is_refused_on_opening(tmp_path, monkeypatch):
     monkeypatch.setattr(media_module, "MAX_PIXELS", 100 * 100)
     with pytest.raises(InputError, match="larger than"):
         Media(write(tmp_path / "b.mp4", part=(0, 1)))
+
+
+@pytest.mark.parametrize("cut", [20, 21, 22])
+def test_unneeded_frames_are_left_out_but_no_tick_and_no_cut(tmp_path, cut):
+    scenes = np.random.default_rng(0).integers(0, 255, (2, 12, 20, 3), np.uint8).repeat(8, 1).repeat(8, 2)
+    with av.open(str(tmp_path / "a.mpg"), "w") as file:
+        stream = file.add_stream("mpeg2video", 25, {"bf": "2", "g": "99", "sc_threshold": "1000000000"})
+        stream.width, stream.height = 160, 96
+        for index in range(75):
+            file.mux(stream.encode(av.VideoFrame.from_ndarray(scenes[int(index >= cut)], "bgr24")))
+        file.mux(stream.encode())
+    with Media(tmp_path / "a.mpg") as media:
+        frames = list(ShotFinder().mark(decode_pictures(media)))
+    assert len(frames) < 60
+    assert {tick_of(frame.time) for frame in frames} == set(range(30))
+    assert next(frame.time for frame in frames if frame.shot) == pytest.approx(cut / 25)
+
+
+def test_the_grey_picture_is_the_brightness_of_the_coloured_one(tmp_path):
+    frame = next(read_frames(write(tmp_path / "a.mp4", part=(0, 1), turned=True)))
+    assert np.abs(frame.grey(320) - frame.image(320) @ (0.114, 0.587, 0.299)).mean() < 3

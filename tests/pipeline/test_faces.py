@@ -8,7 +8,7 @@ from castlist.models.face.embedding import SFACE
 from castlist.models.voice.vad import STEP_S
 from castlist.pipeline.faces.active_speaker import find_speaking_faces
 from castlist.pipeline.faces.clustering import cluster_faces
-from castlist.pipeline.faces.tracking import MAX_VIEWS, FaceFollower, FollowedFace
+from castlist.pipeline.faces.tracking import FaceFollower, FollowedFace
 from castlist.pipeline.speakers.vad import Speech
 from castlist.records import Box, Span, Turn
 from castlist.records.similarity import unit
@@ -26,12 +26,20 @@ class Stage:
     embedded: int = 0
     score: float = 0.95
     gap: float = 0.0
-    width, height, step_s, geometry, batch_size = 640, 360, 0.3, SFACE, 7
+    looks: int = 0
+    width, height, long_side, step_s, geometry, batch_size = 640, 360, 640, 0.3, SFACE, 1
 
     def image(self, long_side=None):
-        return np.zeros((360, 640, 3), np.uint8)
+        picture = np.zeros((36, 64, 3), np.uint8)
+        for x, size in self.faces(self.time):
+            picture[7 : round(7 + 72 * size), round(64 * x) : round(64 * (x + size))] = 100
+        return picture
 
-    def detect(self, image):
+    def detect_all(self, images):
+        self.looks += len(images)
+        return [self.detect()]
+
+    def detect(self):
         return [
             Detection(Box(x, 0.2, x + size, 0.2 + 2 * size), POINTS * (size, 2 * size) + (x, 0.2), self.score)
             for x, size in self.faces(self.time)
@@ -40,9 +48,12 @@ class Stage:
     def crop(self, image, points):
         return image
 
-    def embed(self, crops):
+    def vectors(self, crops):
         self.embedded += len(crops)
-        return np.ones(4, np.float32)
+        return np.eye(4, dtype=np.float32)[[crop[0, 0, 0] for crop in crops]]
+
+    def mean(self, vectors):
+        return unit(vectors.mean(axis=0))
 
     def gaps(self, crops):
         return np.full(len(crops), self.gap, np.float32)
@@ -69,7 +80,7 @@ def test_two_moving_faces_are_two_tracks_through_a_short_loss():
 
 def test_a_face_that_comes_and_goes_is_timed_and_a_flicker_is_dropped():
     (face,) = Stage(lambda t: [(0.1, 0.2)] * (2 <= t < 4) + [(0.7, 0.2)] * (0.3 < t < 0.5)).follow(8)
-    assert (face.span.start, face.span.end) == pytest.approx((2, 4), abs=0.25)
+    assert (face.span.start, face.span.end) == pytest.approx((2, 4), abs=0.45)
 
 
 def test_a_tiny_face_is_tracked_but_not_recognised():
@@ -85,7 +96,15 @@ def test_a_doubtful_face_is_kept_only_if_it_has_lips():
 def test_only_a_few_views_of_a_long_track_are_embedded():
     stage = Stage(lambda _: [(0.4, 0.2)])
     stage.follow(30)
-    assert stage.embedded == MAX_VIEWS
+    assert stage.embedded == 2
+
+
+def test_a_picture_that_stays_as_it_is_gets_few_looks_and_bursts_of_lips():
+    stage = Stage(lambda _: [(0.4, 0.2)])
+    (face,) = stage.follow(30)
+    assert (face.span, stage.looks) == (Span(0, 30), 11)
+    steps = np.diff(face.lip_times)
+    assert len(steps) < 120 and np.median(steps) < 0.13 and steps.max() < 2.6
 
 
 @dataclass
@@ -98,14 +117,10 @@ class Tile(Stage):
         person, light = self.who(self.time)
         return np.full((360, 640, 3), (person, light, light), np.uint8)
 
-    def embed(self, crops):
-        self.embedded += len(crops)
-        return unit(np.eye(4, dtype=np.float32)[[crop[0, 0, 0] for crop in crops]].mean(axis=0))
-
 
 def test_a_track_is_split_where_another_person_takes_the_place():
     faces = Tile(lambda _: [(0.4, 0.2)], who=lambda t: (1, 160) if 20 <= t < 22 else (0, 100)).follow(30)
-    assert [face.span.end for face in faces] == pytest.approx([20, 22, 30], abs=0.2)
+    assert [face.span.end for face in faces] == pytest.approx([20, 22, 30], abs=0.35)
     assert [face.vector.tolist() for face in faces] == [[1, 0, 0, 0], [0, 1, 0, 0], [1, 0, 0, 0]]
     assert all(face.span.contains(time) for face in faces for time in face.lip_times)
 

@@ -12,6 +12,8 @@ from ....records.pictures import Image
 _HEIGHT_PX = 96
 """Of a line with its margins; its letters take about half."""
 _MIDDLE = slice(_HEIGHT_PX // 4, -_HEIGHT_PX // 4)
+_MARGIN_PX = _HEIGHT_PX // 5
+"""What lies wholly within this of the top or the bottom is no part of the line."""
 _MAX_STROKE_PX = _HEIGHT_PX // 3
 _BLUR_PX = 3
 _MIN_CONTRAST = 40
@@ -65,7 +67,7 @@ def _marks(ink: Floats) -> NDArray[np.bool_]:
 
 
 def _ink(picture: Image) -> Floats:
-    """How far each pixel stands out, without logos, or whatever reaches in from outside."""
+    """How far each pixel stands out, without logos, rules, or whatever reaches in from outside."""
     grey, is_plate = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32), _plates(picture)
     # The ground fills most of a line, so it holds the median, and the letters draw the mean to their side.
     shown = grey[_MIDDLE] if is_plate.all() else grey[_MIDDLE, ~is_plate]
@@ -74,8 +76,11 @@ def _ink(picture: Image) -> Floats:
     thin = cv2.morphologyEx(np.pad(raised, 1), cv2.MORPH_TOPHAT, np.ones((_MAX_STROKE_PX,) * 2, np.uint8))
     ink = np.asarray(thin[1:-1, 1:-1], np.float32)
     ink[:, is_plate] = 0
-    labels = cv2.connectedComponents(_marks(ink).astype(np.uint8))[1]
-    outside = np.isin(labels, np.r_[labels[0], labels[-1], labels[:, 0], labels[:, -1]]) & (labels > 0)
+    _, labels, sizes, _ = cv2.connectedComponentsWithStats(_marks(ink).astype(np.uint8))
+    _, top, width, height, _ = sizes.T
+    is_rule = (width > 2 * _HEIGHT_PX) & (height < _MIN_LETTERS_PX)
+    strays = np.flatnonzero(is_rule | (top + height < _MARGIN_PX) | (top > _HEIGHT_PX - _MARGIN_PX))
+    outside = np.isin(labels, np.r_[labels[0], labels[-1], labels[:, 0], labels[:, -1], strays]) & (labels > 0)
     ink[cv2.dilate(outside.astype(np.uint8), np.ones((2 * _BLUR_PX + 1,) * 2, np.uint8)) > 0] = 0
     return ink
 

@@ -1,7 +1,7 @@
 """Reads lines a second time, with Tesseract, and keeps the better reading."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from statistics import fmean
 from typing import Protocol
 
@@ -10,38 +10,28 @@ import numpy as np
 from ....models.ocr.ppocr import Reading
 from ....records import Box
 from ....records.pictures import Image
-from ..detection import pixels_of
+from ..reading import Crop, Text
 from ..still_lines import Sighting
 from .lettering import Item, find_items
 
-FRAMES = 9
-"""Their median leaves out noise, a fade and much of the picture that moves behind bare text."""
-_MARGINS = 0.4, 0.15
-"""Across and down, in line heights. They keep the letters clear of the edge, where all else is cleared away."""
-_BATCH = 100
 _SURE_SCORE = 0.97
 _LOOKALIKES = frozenset("ABCEHKMNOPTXYaceopxy36 .,-")
 """What PP-OCR makes of Cyrillic letters, and is sure of."""
 _MIN_LENGTH_SHARE = 0.7
 """PP-OCR passes over letters that it lacks, and can be sure of a logo at the end of them."""
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Crop:
-    """A line with its margins, from one frame."""
-
-    pixels: Image
-    left: float
-    right: float
-
-
-def crop_line(picture: Image, line: Box) -> Crop:
-    rows, columns = pixels_of(line, picture.shape, *_MARGINS)
-    width = picture.shape[1]
-    return Crop(picture[rows, columns].copy(), columns.start / width, min(columns.stop / width, 1.0))
+_UNREAD_SCORE = 0.9
+_MIN_WORDS_ASPECT, _MIN_OVERLAY_CROPS = 2.5, 3
+"""Lines that are this wide and last this long are words on an overlay, which PP-OCR reads well if it has the script."""
+_MIN_UNREAD_SHARE = 0.5
+_TRIAL_LINES = 6
 
 
 class BatchReader(Protocol):
+    language: str
+    """Empty until it is known."""
+
+    def choose_language(self, prints: Sequence[Image]) -> None: ...
+
     def read_all(self, prints: Sequence[Image]) -> list[list[Reading]]: ...
 
 
@@ -49,36 +39,50 @@ class SecondReading:
     def __init__(self, reader: BatchReader, *, overrules: bool = False) -> None:
         """Unless it `overrules`, a line that PP-OCR is sure of stays as it is."""
         self._reader, self._overrules = reader, overrules
-        self._waiting: list[tuple[Sighting, list[tuple[Box, Image]]]] = []
-        self._sightings: list[Sighting] = []
 
-    def add(self, sighting: Sighting, crops: Sequence[Crop]) -> None:
-        alike = [crop.pixels for crop in crops if crop.pixels.shape == crops[0].pixels.shape]
-        items = find_items(np.median(alike, axis=0).astype(np.uint8))
-        self._waiting.append((sighting, [(_place(item, sighting.box, crops[0]), item.print) for item in items]))
-        if len(self._waiting) >= _BATCH:
-            self._read()
+    def improved(self, firsts: Sequence[tuple[Sighting, Text]]) -> list[Sighting]:
+        texts = list(dict.fromkeys(text for _, text in firsts))
+        if not self._reader.language:
+            self._find_script(texts)
+        if not self._reader.language:
+            return [first for first, _ in firsts]
+        items = {text: _items(text) for text in texts}
+        every = [item for found in items.values() for item in found]
+        readings = dict(zip(every, self._reader.read_all([item.print for item in every]), strict=True))
+        sightings = []
+        for first, text in firsts:
+            boxes = {item: _place(item, first.box, text.crops[0]) for item in items[text]}
+            second = [replace(first, box=box, readings=tuple(readings[item])) for item, box in boxes.items()]
+            letters = sum(len(sighting.readings[0].text) for sighting in second)
+            sightings += [first] if not self._overrules and _is_read(first.readings, _SURE_SCORE, letters) else second
+        return sightings
 
-    def finish(self) -> list[Sighting]:
-        self._read()
-        return self._sightings
+    def _find_script(self, texts: Sequence[Text]) -> None:
+        """Tesseract tries its languages only where PP-OCR fails on most overlays."""
+        overlays = [
+            text for text in texts if len(text.crops) >= _MIN_OVERLAY_CROPS and _aspect(text) >= _MIN_WORDS_ASPECT
+        ]
+        unread = [text for text in overlays if not _is_read(text.readings, _UNREAD_SCORE, _aspect(text))]
+        if unread and sum(map(_aspect, unread)) >= _MIN_UNREAD_SHARE * sum(map(_aspect, overlays)):
+            trial = sorted(unread, key=lambda text: -text.crops[0].pixels.size)[:_TRIAL_LINES]
+            self._reader.choose_language([item.print for text in trial for item in _items(text)])
 
-    def _read(self) -> None:
-        readings = iter(self._reader.read_all([line for _, items in self._waiting for _, line in items]))
-        for first, items in self._waiting:
-            second = [replace(first, box=box, readings=tuple(next(readings))) for box, _ in items]
-            self._sightings += [first] if not self._overrules and _stands(first, second) else second
-        self._waiting.clear()
+
+def _aspect(text: Text) -> float:
+    height, width = text.crops[0].pixels.shape[:2]
+    return width / height
 
 
-def _stands(first: Sighting, second: list[Sighting]) -> bool:
-    letters = sum(len(sighting.readings[0].text) for sighting in second)
-    return any(
-        len(reading.text) >= _MIN_LENGTH_SHARE * letters
-        and not _LOOKALIKES.issuperset(reading.text)
-        and fmean(reading.scores) >= _SURE_SCORE
-        for reading in first.readings
-    )
+def _items(text: Text) -> list[Item]:
+    """The median of the crops leaves out noise, a fade and much of the picture that moves behind bare text."""
+    alike = [crop.pixels for crop in text.crops if (crop.line, crop.left) == (text.crops[0].line, text.crops[0].left)]
+    return find_items(np.median(alike, axis=0).astype(np.uint8))
+
+
+def _is_read(readings: Sequence[Reading], min_score: float, letters: float) -> bool:
+    """Whether PP-OCR is sure of a line of at least about this many letters."""
+    whole = (reading for reading in readings if len(reading.text) >= _MIN_LENGTH_SHARE * letters)
+    return any(not _LOOKALIKES.issuperset(reading.text) and fmean(reading.scores) >= min_score for reading in whole)
 
 
 def _place(item: Item, line: Box, crop: Crop) -> Box:

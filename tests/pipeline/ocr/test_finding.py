@@ -48,6 +48,12 @@ def names(lines, **others):
         (["Ольга Смирнова", "экономист"], "Ольга Смирнова", "Ольга Смирнова", "экономист"),
         (["Jonas Albrecht, FDP/DVP"], "Jonas Albrecht", "Jonas Albrecht", "FDP / DVP"),
         (["Moreno, Alicia"], "Alicia Moreno", "Moreno, Alicia", ""),
+        (["iSMAÍL ÇAğLAYAN", "Avukat"], "İsmail Çağlayan", "iSMAÍL ÇAğLAYAN", "Avukat"),
+        (["SIGRÍĐUR ÞRASTARDÓTTIR"], "Sigríður Þrastardóttir", "SIGRÍĐUR ÞRASTARDÓTTIR", ""),
+        (["Ana Belén Ruiz Zapatero", "Abogada"], "Ana Belén Ruiz Zapatero", "Ana Belén Ruiz Zapatero", "Abogada"),
+        (["Marta Puig i Soler", "Advocada"], "Marta Puig i Soler", "Marta Puig i Soler", "Advocada"),
+        (["Ana del Carmen de la Vega Ríos"], "Ana del Carmen de la Vega Ríos", "Ana del Carmen de la Vega Ríos", ""),
+        (["Anna Schmidt Reporter"], "Anna Schmidt", "Anna Schmidt", "Reporter"),
         (["Samia", "Infirmière"], "Samia", "Samia", "Infirmière"),
     ],
 )

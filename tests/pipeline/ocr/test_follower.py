@@ -30,13 +30,16 @@ class Drawn:
             cv2.putText(picture, words, (round(x), y), cv2.FONT_HERSHEY_DUPLEX, 0.8, (255, 255, 255), 1, cv2.LINE_AA)
         return picture
 
+    def grey(self, long_side):
+        return cv2.cvtColor(self.image(long_side), cv2.COLOR_BGR2GRAY)
+
 
 class Counting(LineReader):
     calls = 0
 
-    def read(self, line):
-        self.calls += 1
-        return super().read(line)
+    def read_all(self, lines):
+        self.calls += len(lines)
+        return super().read_all(lines)
 
 
 @pytest.fixture(scope="module")
@@ -51,8 +54,10 @@ def reader(networks):
 
 @pytest.fixture
 def follow(networks, reader):
-    def follow(duration_s, texts_at, height_at=lambda time: 360):
-        follower = TextFollower(LineDetector(networks[0]), reader)
+    def follow(duration_s, texts_at, height_at=lambda time: 360, batch_size=1):
+        detector = LineDetector(networks[0])
+        detector.batch_size = batch_size
+        follower = TextFollower(detector, reader)
         for time in np.arange(0, duration_s, 0.04).tolist():
             follower.see(Drawn(time, texts_at(time), height=height_at(time)))
         lines = follower.finish(duration_s)
@@ -76,9 +81,21 @@ def test_a_name_that_replaces_a_similar_one_is_a_new_line(follow):
     assert found == [("Susan Parker", (0, 2)), ("Susan Molina", (2, 4))]
 
 
-def test_the_same_caption_is_found_each_time_it_returns(follow):
+def test_the_same_caption_is_found_each_time_it_returns_and_not_read_again(follow, reader):
     found = follow(6, lambda t: [("Maria Keller", 60, 280)] * (not 2 <= t < 4))
     assert found == [("Maria Keller", (0, 2)), ("Maria Keller", (4, 6))]
+    assert reader.calls == 2
+
+
+@pytest.mark.parametrize("second", ["Maria Keller-Roth", "Maria Kellen", "Marta Keller"])
+def test_a_similar_name_in_the_same_place_is_not_taken_for_one_that_returns(follow, second):
+    found = follow(5, lambda t: [("Maria Keller" if t < 2 else second, 60, 280)] * (not 2 <= t < 3))
+    assert found == [("Maria Keller", (0, 2)), (second, (3, 5))]
+
+
+def test_batches_of_whole_pictures_find_the_same(follow):
+    found = follow(2, lambda t: [("Maria Keller", 60, 280)] * (t >= 0.7), batch_size=2)
+    assert found == [("Maria Keller", (0.7, 2))]
 
 
 def test_a_last_letter_that_comes_late_is_read(follow):

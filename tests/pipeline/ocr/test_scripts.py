@@ -5,16 +5,17 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import pytesseract
 import pytest
 from matplotlib.font_manager import findfont, findSystemFonts
 from PIL import Image, ImageDraw, ImageFont, features
 
+from castlist.models.ocr import tesseract
 from castlist.pipeline import run
 from castlist.pipeline.ocr import TextFollower
 from castlist.pipeline.ocr.scripts.choice import script_reader
 from castlist.pipeline.ocr.scripts.reading import SecondReading
 from castlist.records import ModelError
+from castlist.records.names.keys import tidy_name
 from tests.media_files import write
 from tests.pipeline.ocr.test_finding import find, names, stack
 from tests.real_models import toolkit
@@ -95,6 +96,9 @@ class Drawn:
     def image(self, long_side=None):
         return cv2.resize(self.pixels, (long_side, long_side * 9 // 16)) if long_side else self.pixels
 
+    def grey(self, long_side):
+        return cv2.cvtColor(self.image(long_side), cv2.COLOR_BGR2GRAY)
+
 
 def font_for(language):
     if not features.check("raqm"):
@@ -127,7 +131,7 @@ def draw(layout, name, title, font):
 
 def read(picture, language):
     reader = script_reader("pp-ocr", language)
-    if not reader and language != "zh":
+    if not reader and language not in ("zh", "en"):
         pytest.skip(f"needs Tesseract with its data for {language}")
     follower = TextFollower(*toolkit("light").text_models, reader and SecondReading(reader))
     noise = np.random.default_rng(0)
@@ -157,10 +161,7 @@ def test_a_latin_caption_stays_latin(language):
 
 @pytest.fixture
 def no_tesseract(monkeypatch):
-    def missing():
-        raise pytesseract.TesseractNotFoundError
-
-    monkeypatch.setattr(pytesseract, "get_languages", missing)
+    monkeypatch.setattr(tesseract, "installed_languages", lambda: None)
 
 
 def test_missing_tesseract_is_an_error_only_if_it_was_asked_for(no_tesseract, caplog):
@@ -179,3 +180,11 @@ def test_a_run_without_tesseract_finishes_with_one_notice(no_tesseract, monkeypa
     results = run(tmp_path, tmp_path / "out", language="he", model_set="light", whisper="openai/whisper-tiny")
     assert (list(results), results.failures) == (["a", "b"], {})
     assert caplog.text.count("tesseract-ocr-heb") == 1
+
+
+@pytest.mark.real_models
+@pytest.mark.parametrize("name", ["Ioana Țăranu", "Þórdís Guðnadóttir", "İSMAİL ÇAĞLAYAN"])
+def test_rare_latin_letters_are_read(name):
+    picture = Image.new("RGB", (640, 360), "navy")
+    ImageDraw.Draw(picture).text((40, 280), name, "white", ImageFont.truetype(findfont("DejaVu Sans:bold"), 26))
+    assert names(read(np.array(picture), "en")) == [tidy_name(name)]
