@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from string import ascii_lowercase
 
-from ...records import Result, SeenFace, Span, name_key
+from ...records import Result, SeenFace, Span
 from ...records.files import key_of
 from ...records.geometry import SpanIndex
 from ...records.names.affixes import HONORIFICS
+from ...records.names.keys import stored_key
 from ...records.people import TurnOrFace
 from .draft import Draft
 from .wording import Edit, Editor, KeyedText, names_in, reworded
@@ -73,7 +74,7 @@ class Erasure:
 
 @lru_cache(maxsize=1 << 16)
 def _hashed_word(word: str) -> str:
-    return key_of(name_key(word))
+    return key_of(stored_key(word))
 
 
 _HONORIFICS = frozenset(map(_hashed_word, HONORIFICS - {"me", "us"}))
