@@ -7,11 +7,11 @@ from pathlib import Path
 import msgspec
 
 from ...formats.packed import unpacked
-from ...fusion.revision import key_of_name
 from ...fusion.revision.erasing import Erasure, HashedName, erasure_of, hashed, names_said
 from ...fusion.revision.wording import names_in
 from ...records import InputError, Result
 from ...records.files import key_of, remove, write_whole
+from ...records.names.keys import stored_key
 from ..folder import Folder
 
 
@@ -42,7 +42,7 @@ class Forgotten:
         return self._saved.names
 
     def includes(self, name: str) -> bool:
-        return hashed(name) in self._saved.names or key_of(key_of_name(name)).encode() in self._keys
+        return hashed(name) in self._saved.names or key_of(stored_key(name) or name).encode() in self._keys
 
     def add(self, names: Iterable[str]) -> None:
         self._saved.names.update(map(hashed, names))
