@@ -15,6 +15,7 @@ from ...fusion.revision.profiles import Embedding, Profile, mean_embedding
 from ...fusion.revision.recognition import FaceOrVoice
 from ...records import InputError, name_key
 from ...records.files import CLOSED_FILE, CLOSED_FOLDER, key_of, write_whole
+from ...records.names.keys import stored_key
 
 GALLERY_VERSION = 1
 _SUFFIX = ".person.json"
@@ -70,6 +71,8 @@ class Gallery:
         """A sample that the person already has is not added again."""
         with self._locked():
             file = self._file(name)
+            if not file.exists() and name_key(name) != stored_key(name):  # format 1 named files by a rougher key
+                file = next(iter(self._files_of([name])), file)
             earlier = _read(file).samples if file.exists() else ()
             person = Enrolled(
                 name, tuple({sample.embedding.vector: sample for sample in (*earlier, *samples)}.values())
