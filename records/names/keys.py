@@ -8,6 +8,8 @@ from .affixes import ARTICLES, HONORIFICS, PARTICLES, POST_NOMINALS
 from .alphabets import lowered
 
 _PLAIN = str.maketrans(dict(zip("øłđðıþæœ'’", [*"olddi", "th", "ae", "oe", "", ""], strict=True)))
+_VIRAMA = 9
+"""The combining class of the sign that silences a vowel. Unlike an accent, it makes another name."""
 _LOWERED = PARTICLES - ARTICLES - {"ben"}
 _NUMERAL = re.compile(r"I{2,3}|IV|VI{0,3}")
 _INITIALS = re.compile(r"[B-DF-HJ-NP-TV-XZ]{2,3}|[AEO]J")
@@ -16,7 +18,12 @@ _PREFIXED = re.compile(r"([^\W\d_][a-z]{1,2})([^\W\d_]{2,})")
 
 def name_key(name: str) -> str:
     """What identifies a name: `Anne-Marie LE GALL` gives `anne_marie_le_gall`. Any script survives."""
-    return stored_key(name)
+    if name.isascii():
+        return stored_key(name)
+    letters = unicodedata.normalize("NFKD", name).replace("ı", "i")
+    kept = "".join(c for c in letters if not unicodedata.combining(c) or unicodedata.combining(c) == _VIRAMA)
+    words = "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in kept.casefold())
+    return "_".join(words.split())
 
 
 def stored_key(name: str) -> str:

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from castlist.records.names.comparison import is_full, is_near_name, is_same_name
-from castlist.records.names.keys import bare_name, name_key, plain_spelling, tidy_name
+from castlist.records.names.keys import bare_name, name_key, plain_spelling, stored_key, tidy_name
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_bare_name(written, bare):
 
 
 @settings(derandomize=True)
-@given(st.text("aAcCdDeEéÉlLmMnNoOvV '-._", max_size=20))
+@given(st.text("aAcCdDeEéÉiIıİĞlLmMnNoOvV '-._", max_size=20))
 def test_tidying_never_changes_who_is_meant(name):
     assert name_key(tidy_name(name)) == name_key(name)
 
@@ -83,3 +83,10 @@ def test_comparing_spellings(first, second, same, near):
 def test_a_family_name_with_its_particles_is_not_a_full_name():
     names = ["Le Gall", "van der Meer", "Dos Santos", "King Jr.", "Van Jones", "Des Kelly", "E. Smith"]
     assert [name for name in names if is_full(name)] == ["Van Jones", "Des Kelly", "E. Smith"]
+
+
+def test_vowel_signs_tell_names_apart_and_saved_hashes_keep_their_key():
+    assert name_key("सुनीता वर्मा") == "सुनीता_वर्मा"
+    assert name_key("रीता") != name_key("रत्ता")
+    assert name_key("ज़ोया") == name_key("जोया")
+    assert (stored_key("सुनीता वर्मा"), stored_key("Işık")) == ("स_न_त_वरम", "isık")
