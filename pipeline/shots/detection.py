@@ -128,15 +128,20 @@ def _is_cut(window: list[_Seen], place: int) -> bool:
         return False
     # A quick hand can fill a window, but takes more than one frame to.
     inside = pictures[:, part[0], part[1]]
-    before = _difference(inside[max(0, place - 2)], inside[place - 1]) * max(1, gaps[place] / gaps[place - 1])
+    before = _difference(inside[max(0, place - 2)], inside[place - 1]) * _stretch(gaps[place], gaps[place - 1])
     is_sudden = _difference(*inside[place - 1 : place + 1]) >= MIN_CUT_RATIO * before
     return is_whole or (is_sudden and _is_new_window(change, part) and _is_jump(inside, gaps, place))
 
 
 def _motion(steps: list[float], gaps: list[float], place: int) -> float:
     """The second largest step nearby: repeated frames make the median too low, and one flash the maximum too high."""
-    steps = [step * max(1, gaps[place] / gap_s) for step, gap_s in zip(steps, gaps, strict=True)]
+    steps = [step * _stretch(gaps[place], gap_s) for step, gap_s in zip(steps, gaps, strict=True)]
     return sorted(steps[max(0, place - NEAR) : place] + steps[place + 1 : place + NEAR + 1])[-2:][0]
+
+
+def _stretch(gap_s: float, other_s: float) -> float:
+    """What the motion within the other gap would come to within this one. It grows more slowly than the time."""
+    return max(1.0, gap_s / other_s) ** 0.6
 
 
 def _is_jump(pictures: Floats, gaps: list[float], place: int) -> bool:

@@ -21,7 +21,7 @@ from ..decoding.pictures import decode_pictures
 from ..decoding.sound import decoded_sound
 from ..faces.tracking import FaceFollower
 from ..ocr import TextFollower
-from ..ocr.scripts.choice import script_reader
+from ..ocr.scripts.choice import script_finder, script_reader
 from ..ocr.scripts.reading import SecondReading
 from ..options import Options
 from ..shots.cameras import SceneWatcher
@@ -173,6 +173,6 @@ class _Observer:
         return FaceFollower(self.toolkit.face_detector, self.toolkit.face_embedder, self.toolkit.lip_reader)
 
     def _text_follower(self) -> TextFollower:
-        reader = script_reader(self.options.ocr, self.options.language)
+        reader = script_reader(self.options.ocr, self.options.language) if self.options.language else script_finder()
         second = SecondReading(reader, overrules=self.options.ocr == "tesseract") if reader else None
         return TextFollower(*self.toolkit.text_models, second)

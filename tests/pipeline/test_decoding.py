@@ -207,8 +207,8 @@ def test_a_file_past_a_limit_is_refused_on_opening(tmp_path, monkeypatch):
         Media(write(tmp_path / "b.mp4", part=(0, 1)))
 
 
-@pytest.mark.parametrize("cut", [20, 21, 22])
-def test_unneeded_frames_are_left_out_but_no_tick_and_no_cut(tmp_path, cut):
+@pytest.mark.parametrize(("cut", "threads"), [(20, 1), (21, 1), (22, 4)])
+def test_unneeded_frames_are_left_out_but_no_tick_and_no_cut(tmp_path, cut, threads):
     scenes = np.random.default_rng(0).integers(0, 255, (2, 12, 20, 3), np.uint8).repeat(8, 1).repeat(8, 2)
     with av.open(str(tmp_path / "a.mpg"), "w") as file:
         stream = file.add_stream("mpeg2video", 25, {"bf": "2", "g": "99", "sc_threshold": "1000000000"})
@@ -217,7 +217,7 @@ def test_unneeded_frames_are_left_out_but_no_tick_and_no_cut(tmp_path, cut):
             file.mux(stream.encode(av.VideoFrame.from_ndarray(scenes[int(index >= cut)], "bgr24")))
         file.mux(stream.encode())
     with Media(tmp_path / "a.mpg") as media:
-        frames = list(ShotFinder().mark(decode_pictures(media)))
+        frames = list(ShotFinder().mark(decode_pictures(media, threads)))
     assert len(frames) < 60
     assert {tick_of(frame.time) for frame in frames} == set(range(30))
     assert next(frame.time for frame in frames if frame.shot) == pytest.approx(cut / 25)

@@ -1,13 +1,10 @@
-"""Chooses, from the language, whether Tesseract reads the text on screen."""
+"""Chooses, from the language or else the picture, whether Tesseract reads the text on screen."""
 
 import logging
-from typing import TYPE_CHECKING
 
+from ....models.ocr.tesseract import TesseractReader, installed_languages
 from ....records import ModelError
 from ...choices import Ocr
-
-if TYPE_CHECKING:
-    from ....models.ocr.tesseract import TesseractReader
 
 log = logging.getLogger(__name__)
 
@@ -15,12 +12,10 @@ _UNREAD_LANGUAGES = frozenset(("ar", "fa", "ur", "he", "hi", "be", "bg", "kk", "
 """PP-OCR lacks their letters, and castlist knows enough of their words to tell a name from a headline."""
 
 
-def script_reader(ocr: Ocr, language: str | None, *, notify: bool = False) -> "TesseractReader | None":
+def script_reader(ocr: Ocr, language: str | None, *, notify: bool = False) -> TesseractReader | None:
     """That Tesseract or its data is missing is an error only if it was asked for."""
     if not language or (ocr != "tesseract" and language not in _UNREAD_LANGUAGES):
         return None
-    from ....models.ocr.tesseract import TesseractReader
-
     try:
         return TesseractReader(language)
     except ModelError as error:
@@ -29,3 +24,9 @@ def script_reader(ocr: Ocr, language: str | None, *, notify: bool = False) -> "T
         if notify:
             log.warning("Captions in this language's script will not be read. %s", error)
         return None
+
+
+def script_finder() -> TesseractReader | None:
+    """For a video of unknown language: a reader that takes it from the picture, if the data of any is installed."""
+    reader = TesseractReader(candidates=sorted(_UNREAD_LANGUAGES)) if installed_languages() else None
+    return reader if reader and reader.candidates else None

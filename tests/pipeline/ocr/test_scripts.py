@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont, features
 from castlist.models.ocr import tesseract
 from castlist.pipeline import run
 from castlist.pipeline.ocr import TextFollower
-from castlist.pipeline.ocr.scripts.choice import script_reader
+from castlist.pipeline.ocr.scripts.choice import script_finder, script_reader
 from castlist.pipeline.ocr.scripts.reading import SecondReading
 from castlist.records import ModelError
 from castlist.records.names.keys import tidy_name
@@ -129,10 +129,11 @@ def draw(layout, name, title, font):
     return np.array(picture)
 
 
-def read(picture, language):
+def read(picture, language, told=True):
     reader = script_reader("pp-ocr", language)
     if not reader and language not in ("zh", "en"):
         pytest.skip(f"needs Tesseract with its data for {language}")
+    reader = reader if told else script_finder()
     follower = TextFollower(*toolkit("light").text_models, reader and SecondReading(reader))
     noise = np.random.default_rng(0)
     for time in np.arange(0, 2.4, 0.2).tolist():
@@ -146,6 +147,13 @@ def read(picture, language):
 def test_a_small_caption_is_read(language, layout):
     lines = read(draw(layout, *PEOPLE[language], font_for(language)), language)
     assert names(lines) == [PEOPLE[language][0]], lines
+
+
+@pytest.mark.real_models
+@pytest.mark.parametrize("language", ["ar", "hi", "ru"])
+def test_the_script_is_found_in_the_picture(language):
+    lines = read(draw("plates", *PEOPLE[language], font_for(language)), language, told=False)
+    assert names(lines) == [PEOPLE[language][0]]
 
 
 @pytest.mark.real_models
