@@ -35,9 +35,12 @@ def print_columns(header: Sequence[str], rows: Iterable[Sequence[object]], right
 
     columns = []
     for number, cells in enumerate(zip(header, *rows, strict=True)):
-        texts = [text if text.isprintable() else plain(text).plain.replace("\n", " ") for text in map(str, cells)]
-        lengths = [len(text) if text.isascii() else cell_len(text) for text in texts]
-        width, pad = max(lengths), str.rjust if number in right else str.ljust
+        texts, pad = list(map(str, cells)), str.rjust if number in right else str.ljust
+        if not "".join(texts).isprintable():
+            texts = [text if text.isprintable() else plain(text).plain.replace("\n", " ") for text in texts]
+        is_narrow = all(cell_len(letter) == 1 for letter in set("".join(texts)))
+        lengths = list(map(len if is_narrow else cell_len, texts))
+        width = max(lengths)
         columns.append([pad(text, width + len(text) - length) for text, length in zip(texts, lengths, strict=True)])
     first, *rest = ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
     typer.secho(first, bold=True)

@@ -54,7 +54,7 @@ def _broadcasts(videos: list[str], manifest: AnyPath | None, pattern: str | None
     """The manifest outranks the pattern."""
     found = zip(videos, map(NamePattern(pattern).broadcast_of, videos), strict=True) if pattern else ()
     listed = read_manifest(Path(manifest)) if manifest else {}
-    ids = match_videos(listed, videos) if listed else {}
+    ids = match_videos(typed, set(videos) - listed.keys()) if (typed := listed.keys() - videos) else {}
     return {video: [own] for video, own in found if own} | {ids.get(v, v): own for v, own in listed.items()}
 
 

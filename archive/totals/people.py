@@ -5,7 +5,7 @@ from datetime import date
 from functools import cache
 
 from ...records import ROLES, name_key
-from ...records.names.name_list import NameList
+from ...records.names.name_list import ListedPerson, NameList
 from ..index.facts import Time
 from .stretches import Stretch
 
@@ -41,17 +41,17 @@ class People:
                 if number := self._namesakes[times[i].spelling].get(times[i].origin or stretches[i].airing.video):
                     cells[i] += f" ({number})"
             return cells
-        detail = cache(lambda spelling, day: self._detail(key, spelling, day))
-        dated = {spelling for spelling, person in self._names.by_spelling.items() if self._names.is_dated(person)}
-        pairs = zip(times, stretches, strict=True)
-        return [detail(time.spelling, stretch.day if time.spelling in dated else None) for time, stretch in pairs]
+        listed, fixed = self._names.by_spelling, {"": UNNAMED, UNANALYSED: UNANALYSED}
+        detail = cache(lambda spelling, day: self._detail(listed[spelling], key, day))
+        on_air = listed.keys() & {time.spelling for time in times}
+        fixed |= {spelling: detail(spelling, None) for spelling in on_air if not self._names.is_dated(listed[spelling])}
+        cells, dated = [fixed.get(time.spelling, NOT_LISTED) for time in times], on_air - fixed.keys()
+        for i in [i for i, time in enumerate(times) if time.spelling in dated] if dated else ():
+            cells[i] = detail(times[i].spelling, stretches[i].day)
+        return cells
 
-    def _detail(self, key: str, spelling: str, day: date | None) -> str:
-        if spelling in ("", UNANALYSED):
-            return self._shown[spelling]
-        person = self._names.by_spelling.get(spelling)
-        values = self._names.details_on(person, key, day) if person else []
-        if person and len(values) > 1:
+    def _detail(self, person: ListedPerson, key: str, day: date | None) -> str:
+        if len(values := self._names.details_on(person, key, day)) > 1:
             cause = "whose dates overlap" if day else "and it takes their dates and the video's to choose"
             self._notes.append(f"The {key} of {person.name} is {UNCLEAR}: rows give {' and '.join(values)}, {cause}.")
             return UNCLEAR

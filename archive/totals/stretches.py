@@ -97,6 +97,9 @@ class Schedule:
 def stretches_of(airing: Airing, schedules: Sequence[Schedule], step_s: int) -> Iterator[Stretch]:
     """It is also cut at each `step_s` of the clock. Where segments overlap, the shorter outranks the longer."""
     start_s, end_s, at_s = airing.start_s, airing.end_s, airing.broadcast.at_s
+    if not schedules and (at_s is None or at_s % step_s + end_s <= step_s):
+        yield Stretch(airing, start_s, end_s, {})
+        return
     segments = sorted((row for own in schedules for row in own.within(airing)), key=lambda row: -row[0].duration)
     cuts = {edge for span, _ in segments for edge in (span.start, span.end)}
     if at_s is not None:

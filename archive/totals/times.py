@@ -31,7 +31,9 @@ class Times:
         lost = np.array([s.end_s - s.start_s for s in stretches])[:, None] - np.c_[self.sound_s, picture_s]
         is_missing = np.array([not s.airing.facts.duration_s for s in stretches], bool)
         self.claims = np.array(verdicts.claims if verdicts else [], np.intp).reshape(-1, 3)
-        self.seconds = np.concatenate([np.reshape(seconds, (-1, 2)), lost, np.zeros((len(self.claims), 2))])
+        self.seconds = np.concatenate(
+            [np.fromiter(seconds, float).reshape(-1, 2), lost, np.zeros((len(self.claims), 2))]
+        )
         every = np.arange(len(stretches))
         self.places = np.concatenate([np.repeat(every, np.array(counts, np.intp)), every, self.claims[:, 1]])
         """The position of each one's stretch."""

@@ -230,7 +230,7 @@ def main() -> None:
         "search, a regular": [castlist, "search", out, regular],
         "search, a guest with a typo": [castlist, "search", out, guest[:-2] + guest[:-3:-1]],
         "search, a common word": [castlist, "search", out, Faker().get_words_list()[0]],
-        "clips of a guest, as an EDL": [castlist, "clips", out, guest, "--format", "edl", "-o", given / "clips"],
+        "clips of a guest, as an EDL": [castlist, "clips", out, guest, "--format", "edl", "-o", f"{out}-clips"],
         "export, one video": [castlist, "export", out, "--format", "rttm", "--video", video_of(1)],
         "export, all": [castlist, "export", out, "--format", "rttm"],
         f"sample {MOMENTS} moments": [castlist, "sample", out, "-n", MOMENTS],
@@ -246,7 +246,11 @@ def main() -> None:
     Folder(out).sample.unlink(missing_ok=True)
     for label, command in commands.items():
         if label.startswith(only):
-            measure(label, command)
+            place = given.rename(f"{given}-aside") if "clips" in command else given  # a timeline would open them
+            try:
+                measure(label, command)
+            finally:
+                place.rename(given)
 
 
 if __name__ == "__main__":

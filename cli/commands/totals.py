@@ -1,6 +1,7 @@
 """`castlist totals`: who got how much time."""
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -87,8 +88,10 @@ def _split(given: list[str] | None) -> list[str]:
 def _print(table: "Totals") -> None:
     from ...records.timecodes import clock
 
+    whole = cache(clock)
+
     def time(seconds: float) -> str:
-        return clock(round(seconds))
+        return whole(round(seconds))
 
     def percent(share: float | None) -> str:
         return "" if share is None else f"{share:.1%}"
