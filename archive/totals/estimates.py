@@ -1,11 +1,13 @@
 """Corrects shares by the errors that a random sample of moments shows."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Numbers, Positions = NDArray[np.float64], NDArray[np.intp]
+Numbers = NDArray[Any]  # numpy's stubs take the weighted sums of `bincount` for integers
+Positions = NDArray[np.intp]
 
 Z = 1.96
 # A few moments can show no error by luck. So the variance is taken as if there were this many more, all wrong: half
@@ -22,9 +24,9 @@ class Groups:
     of_row: Positions
     heard_s: Numbers
     """For each group, the time that moments were drawn from, speech or not."""
-    moments: NDArray[np.integer]
+    moments: Numbers
     """How many of its moments were judged."""
-    hits: NDArray[np.integer]
+    hits: Numbers
     """The same, with a moment counted for each time that it went out."""
 
 

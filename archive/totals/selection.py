@@ -13,6 +13,7 @@ from ...records import InputError, name_key
 from ...records.files import AnyPath
 from ..index.facts import Facts
 from .airings import find_airings
+from .people import PERSON_KEYS
 from .stretches import BROADCAST_KEYS, HOUR_S, Schedule, Stretch, stretches_of
 
 _SYNONYMS = {"name": "person", "program": "programme", "show": "programme", "day": "date"}
@@ -68,7 +69,7 @@ class Selection:
         segments = [segment.cells for schedule in schedules for segment in schedule.segments]
         given = {key for cells in (*segments, *(airing.broadcast.details for airing in airings)) for key in cells}
         given |= {"video", *(BROADCAST_KEYS if self.manifest or self.pattern else ())}
-        conditions = self.conditions()
+        given, conditions = given - {*PERSON_KEYS}, self.conditions()
         wanted = [*keys, *(each.key for each in conditions), *(["date"] if self.since or self.until else [])]
         if needy := [key for key in wanted if key in BROADCAST_KEYS and key not in given]:
             raise InputError(f"The {needy[0]} is known only from --manifest, or from a --pattern for the file names.")

@@ -120,7 +120,7 @@ class Tally:
             notes.append(f"Shares are corrected only where {MIN_MOMENTS} moments or more were judged.")
         claims = self._kept - (len(entries.places) - len(entries.claims))
         rows, (moment, _, side) = self._row[claims >= 0], entries.claims[claims[claims >= 0]].T
-        groups = Groups(self._group, heard_s.astype(float), moments, times)
+        groups = Groups(self._group, heard_s, moments, times)
         then, now = (
             corrected_shares(speaking_s, groups, moment, rows, 1.0 * (side == VERDICT) - (side == own))
             for own in (DRAWN, NOW)
