@@ -2,10 +2,13 @@
 
 import hashlib
 import os
+import platform
 import shutil
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -14,13 +17,14 @@ AnyPath = str | os.PathLike[str]
 
 CLOSED_FILE, CLOSED_FOLDER = 0o600, 0o700
 """The modes of what only its owner may read."""
+_DRAFT_LIFE_S = 24 * 3600
 
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """A path to make a file or folder at. It takes the place of `target` only if the block succeeds."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".draft-{os.getpid()}-{uuid.uuid4().hex[:8]}{target.suffix}")
+    draft = target.with_name(f".draft-{os.getpid()}-{uuid.uuid4().hex[:8]}-{_machine()}{target.suffix}")
     try:
         yield draft
         if draft.is_dir():
@@ -34,13 +38,25 @@ def replacing(target: Path) -> Iterator[Path]:
 
 
 def sweep_drafts(folder: Path) -> None:
-    """Remove what killed processes left half written in a folder."""
+    """Remove what killed processes left half written. Another machine's may still be at work, until they are old."""
     import psutil
 
     for draft in folder.glob(".draft-*-*"):
-        writer = draft.name.split("-")[1]
-        if writer.isdecimal() and not psutil.pid_exists(int(writer)):
-            remove(draft)
+        _, writer, _, *machine = draft.stem.split("-")
+        with suppress(FileNotFoundError):  # it has just been finished
+            if machine and machine[0] != _machine():
+                is_left = time.time() - draft.stat().st_mtime > _DRAFT_LIFE_S
+            else:
+                is_left = writer.isdecimal() and not psutil.pid_exists(int(writer))
+            if is_left:
+                remove(draft)
+
+
+@cache
+def _machine() -> str:
+    """Stands for where a process id means one process. Containers on a host can share its name, but not their ids."""
+    processes = Path("/proc/self/ns/pid")
+    return key_of(platform.node(), str(processes.readlink()) if processes.is_symlink() else "")[:8]
 
 
 def remove(path: Path) -> None:
