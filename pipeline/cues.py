@@ -2,14 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 from ..archive.provenance import Provenance
 from ..archive.stages import StageCache
 from ..formats.annotations.subtitles import Subtitle
-from ..models.mentions.tagger import NameTagger, caption_model, find_mentions
+from ..models.ocr.caption_model import caption_model
 from ..models.toolkit import GEOMETRIES, name_in
 from ..records import Cues, InputError, Mention, Word, tidy_name
 from ..records.captions import TextLine
@@ -32,8 +31,6 @@ _TAGGING = (
     *("models/mentions/*.py", "models/ocr/caption_*.py", "records/names/*.py", "pipeline/cues.py"),
     *(f"models/weights/{name}*" for name in ("name_tagger", "mention_", "caption_", "word_lists")),
 )
-
-name_tagger = cache(NameTagger.load)
 
 
 def load_stage(out: Path, provenance: Provenance, stage: str, kind: type[Content]) -> Content | None:
@@ -104,6 +101,8 @@ def _with_words(cues: Cues, out: Path, provenance: Provenance, heard: VoicesStag
 
 
 def names_among(words: tuple[Word, ...]) -> tuple[Mention, ...]:
+    from ..models.mentions.tagger import find_mentions, name_tagger  # torch, which a finished folder does without
+
     mentions = find_mentions(words, name_tagger())
     return tuple(replace(one, name=tidy_name(one.name)) if one.name.islower() else one for one in mentions)
 

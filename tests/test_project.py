@@ -52,3 +52,8 @@ def test_the_command_starts_without_heavy_libraries():
         [sys.executable, "-P", "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
     assert {"numpy", "torch", "cv2", "av", "pandas", "scipy", "onnxruntime", "matplotlib"} & set(loaded) == set()
+
+
+def test_a_run_loads_torch_only_when_there_is_work():
+    code = "import sys, castlist.pipeline.runner, castlist.pipeline.workers.job; sys.exit('torch' in sys.modules)"
+    subprocess.run([sys.executable, "-P", "-c", code], check=True)

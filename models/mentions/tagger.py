@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from ...records import Floats, Mention, Word, name_key
 from ...records.names.affixes import PARTICLES
 from .. import WEIGHTS
-from ..ocr.caption_model import CaptionModel
+from ..ocr.caption_model import caption_model
 from ..weights_file import WeightsFile
 from .encoder import WIDTH, Encoder, Passage, batches, padded
 from .subwords import START, UNKNOWN
@@ -36,7 +36,6 @@ _NEAR_TOKENS = 10
 WORD_FEATURES = ("given name", "ordinary word", "capital", "rare word")
 _HIDDEN = 64
 _FILE, _HEADINGS = "name_tagger.safetensors", {"words": WORD_FEATURES}
-caption_model = cache(CaptionModel.load)
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +150,10 @@ class NameTagger(nn.Module):
                 states = row[min(start, MARGIN_PIECES) :][: end - start]
                 chances[start:end] = self.head(states, torch.from_numpy(features[start:end])).softmax(-1).numpy()
         return chances
+
+
+name_tagger = cache(NameTagger.load)
+"""The shipped one."""
 
 
 def find_mentions(words: Sequence[Word], tagger: NameTagger) -> tuple[Mention, ...]:

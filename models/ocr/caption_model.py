@@ -1,6 +1,7 @@
 """The caption model: which words of a line are the name that it introduces, or else what kind of line it is."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -95,3 +96,7 @@ class CaptionModel:
         first, last = divmod(int(np.argmax(shares[len(KINDS) :])), len(rows))
         kinds = dict(zip(KINDS, shares, strict=False))
         return LineSense(tuple(words), range(first, last + 1), sum(shares[len(KINDS) :]), **kinds)
+
+
+caption_model = cache(CaptionModel.load)
+"""The shipped one."""

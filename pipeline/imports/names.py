@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from ...models.mentions.tagger import caption_model
-from ...models.ocr.caption_model import CaptionModel
+from ...models.ocr.caption_model import CaptionModel, caption_model
 from ...records import Box, Caption, Cues, Mention, name_key
 from ...records.captions import TextLine
 from ...records.cues import UnplacedLine

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from castlist.formats.annotations.subtitles import Subtitle, utterances_of
-from castlist.models.mentions.tagger import caption_model
+from castlist.models.ocr.caption_model import caption_model
 from castlist.pipeline.cues import names_among
 from castlist.pipeline.decoding.media import Media
 from castlist.pipeline.imports.inputs import Inputs
