@@ -12,6 +12,7 @@ from importlib.metadata import version
 from itertools import accumulate, chain, islice, pairwise
 from pathlib import Path
 from statistics import fmean
+from threading import Event
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -74,6 +75,8 @@ _Item = TypeVar("_Item")
 
 class Recogniser:
     def __init__(self, folder: Path, engine: "Engine", shortest_s: float) -> None:
+        self.spare_core = Event()
+        """Set once the machine has a core with nothing else to do."""
         self._shortest_s = shortest_s
         self._engine, self._batch_size = engine, engine.batch_size
         self._vocabulary = Vocabulary(folder / "tokenizer.json")
@@ -169,9 +172,8 @@ class Recogniser:
         return words
 
     def _encode(self, sounds: list[Floats]) -> list["Encoded"]:
-        return self._engine.encode(
-            [self._spectrogram(np.pad(each, (round(LEAD_S * SAMPLE_RATE), 0))) for each in sounds]
-        )
+        features = [self._spectrogram(np.pad(each, (round(LEAD_S * SAMPLE_RATE), 0))) for each in sounds]
+        return self._engine.encode(features, self.spare_core.is_set())
 
     def _decode(self, started: "Started", sounds: list[Floats], languages: list[str]) -> list[Decoded]:
         steps = (round((LEAD_S + len(samples) / SAMPLE_RATE) / STEP_S) for samples in sounds)

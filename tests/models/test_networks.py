@@ -146,6 +146,13 @@ def test_whisper_in_every_number_format_hears_the_same_words_at_the_same_times(r
         assert np.percentile(lags, 75) <= 0.1
 
 
+def test_a_spare_core_changes_no_word(recognisers, monkeypatch):
+    recogniser, windows = recognisers[1], [[samples_of(DEMO, Span(start, start + 3))] for start in (2, 40)]
+    alone = list(recogniser.transcribe(windows))
+    monkeypatch.setattr(recogniser.spare_core, "is_set", lambda: True)
+    assert list(recogniser.transcribe(windows)) == alone
+
+
 def test_whisper_in_a_gpus_half_precision_hears_the_same(recognisers):
     model, window = registry.whisper("base"), [samples_of(DEMO, Span(1, 5))]
     (heard,) = load_recogniser(store_with(model), model, Device(through_torch=True, half=True)).transcribe([window])
@@ -192,11 +199,11 @@ def test_running_out_of_memory_shrinks_the_batch(recognisers, monkeypatch):
     engine, sizes = recognisers[1]._engine, []
     encode = engine.encode
 
-    def cramped(features):
+    def cramped(features, has_spare_core):
         sizes.append(len(features))
         if len(features) > 1:
             raise engine.out_of_memory
-        return encode(features)
+        return encode(features, has_spare_core)
 
     monkeypatch.setattr(engine, "encode", cramped)
     first, second = recognisers[1].transcribe([[samples_of(DEMO, Span(1, 5))]] * 2)
