@@ -7,9 +7,8 @@ from .candidates import rank_names
 from .cast import Cast, Choice, cast_of, choose
 from .config import FusionConfig
 from .names.gathering import Gathered, gather
-from .probability import Reals
 from .results import result_of, titles_of
-from .roles import classify
+from .roles import Identities, Roles, classify
 from .stretches import propagate_stretches
 
 
@@ -34,11 +33,12 @@ def conclude(gathered: Gathered, fusion: FusionConfig) -> Result:
     return result_of(cues, cast, _roles(cues, cast, fusion), tuple(candidates.values()), fusion.settings())
 
 
-def _roles(cues: Cues, cast: Cast, fusion: FusionConfig) -> Reals:
+def _roles(cues: Cues, cast: Cast, fusion: FusionConfig) -> Roles:
     """A role in the user's name list outranks the model's."""
-    speakers = [part.person for part in cast.turns]
-    roles = classify(cues, speakers, titles_of(cast), cast.names, fusion.roles).astype(float)
+    speakers, faces = ([part.person for part in parts] for parts in (cast.turns, cast.tracks))
+    roles = classify(cues, Identities(speakers, faces, cast.names, titles_of(cast)), fusion.roles)
     for person, name in cast.names.items():
         if listed := fusion.name_list.role_of(name):
-            roles[[speaker == person for speaker in speakers]] = np.eye(len(ROLES))[ROLES.index(listed)]
+            roles.silent[person] = np.eye(len(ROLES), dtype=np.float32)[ROLES.index(listed)]
+            roles.turns[[speaker == person for speaker in speakers]] = roles.silent[person]
     return roles

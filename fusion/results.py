@@ -2,25 +2,25 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..records import Candidate, Cues, Person, Result, SeenFace, SpeakerTurn
 from ..records.people import DECIMALS, appearances_of, likeliest_role, person_of
 from ..records.speech import turns_of_words
 from .cast import Cast
-from .probability import Reals
+from .roles import Roles
 
 
 def result_of(
     cues: Cues,
     cast: Cast,
-    roles: Reals,
+    roles: Roles,
     candidates: tuple[Candidate, ...],
     settings: dict[str, str | float | bool | None],
 ) -> Result:
-    """`roles` has a row for each turn, in the order of `ROLES`."""
     turns = tuple(
         SpeakerTurn(turn.span, part.person, round(part.confidence, DECIMALS), *likeliest_role(row), text)
-        for turn, part, row, text in zip(cues.turns, cast.turns, roles, _texts(cues), strict=True)
+        for turn, part, row, text in zip(cues.turns, cast.turns, roles.turns, _texts(cues), strict=True)
     )
     faces = tuple(
         SeenFace(track.span, part.person, round(part.confidence, DECIMALS), track.box)
@@ -29,7 +29,7 @@ def result_of(
     return Result(
         video=cues.video,
         duration_s=cues.duration_s,
-        people=_people(cast, turns, faces),
+        people=tuple(_with_role(person, roles) for person in _people(cast, turns, faces)),
         shots=cues.shots,
         appearances=tuple(appearances_of(cues.shots, turns, faces)),
         turns=turns,
@@ -43,6 +43,13 @@ def result_of(
         settings=settings,
         models=cues.models,
     )
+
+
+def _with_role(person: Person, roles: Roles) -> Person:
+    if person.speaking_s or person.id not in roles.silent:
+        return person
+    role, probabilities = likeliest_role(roles.silent[person.id])
+    return replace(person, role=role, role_probabilities=probabilities)
 
 
 def titles_of(cast: Cast) -> dict[str, str]:

@@ -19,6 +19,8 @@ from ..formats.exports.cues import write_cues
 from ..fusion.revision import Biometrics
 from ..models.runtime.device import choose_devices
 from ..models.store.model_store import ModelStore
+from ..models.store.registry import MINILM
+from ..models.store.selection import recent_failure
 from ..records import Cues, Embeddings, InputError, Result
 from ..records.captions import TextLine
 from ..records.files import AnyPath, key_of
@@ -106,21 +108,27 @@ class VideoFuser:
             "turns_file": str(Path(options.turns).resolve()) if options.turns else None,
             "words_file": str(Path(options.words).resolve()) if options.words and options.has_words else None,
         }
-        self._key = key_of(code_digest(*_FUSING_CODE), *map(digest_of, (self._names, self._role_model)), self._settings)
+        self._store = ModelStore(Path(options.models) if options.models else None)
+        self._basis = code_digest(*_FUSING_CODE), *map(digest_of, (self._names, self._role_model)), self._settings
+
+    @property
+    def _key(self) -> str:
+        """A result that had to do without the sentence encoder is made again when that may be had."""
+        return key_of(*self._basis, bool(recent_failure(self._store, MINILM)))
 
     @cached_property
     def fusion(self) -> "FusionConfig":
         """Loaded on demand: that takes seconds, which a finished folder need not spend."""
         from .fusion_config import load_fusion
 
-        return load_fusion(self._names, self._role_model, self._options.strategy, self._options.without)
+        options = self._options
+        return load_fusion(self._names, self._role_model, options.strategy, options.without, options.models)
 
     @cached_property
     def _describer(self) -> "TurnDescriber":
         from .role_features import TurnDescriber
 
-        store = ModelStore(Path(self._options.models) if self._options.models else None)
-        return TurnDescriber(store, choose_devices(self._options.device)[0])
+        return TurnDescriber(self._store, choose_devices(self._options.device)[0])
 
     def is_current(self, wanted: Provenance) -> bool:
         """Whether the video's own result on disk is the one that `fuse` would write."""

@@ -19,11 +19,12 @@ def load_fusion(
     role_model: AnyPath | None = None,
     strategy: Strategy = "clustering",
     without: Collection[str] = (),
+    models: AnyPath | None = None,
 ) -> FusionConfig:
     """The shipped models, with the user's name list and role model where given."""
     return FusionConfig(
         name_list=read_name_list(Path(names)) if names else NameList(),
-        roles=checked(RoleModel.load(Path(role_model) if role_model else None)),
+        roles=checked(RoleModel.load(role_model, models=models)),
         attribution=None if "spoken-names" in without else AttributionModel.load(),
         propagation=None if "learnt-fusion" in without else PropagationModel.load(),
         start=strategy,

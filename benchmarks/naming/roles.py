@@ -1,222 +1,182 @@
-"""Measures the role model. Every figure is a mean over seeds.
+"""Measures the role model's recipe on programmes that it was not trained on.
 
-    python benchmarks/naming/roles.py DATA_DIR [--staged OUT]
+    python benchmarks/naming/roles.py DATA_DIR RUNS_DIR
 
-Transcripts: each of CNN, MSNBC and NPR is left out of training in turn, and the predictions are pooled. Speakers
-have the names that the shipped spoken-name models give them from the text, except in the rows that say otherwise.
-TIB: the same training code on another group's features of German news, by their folds and by channel.
-Staged shows: the roles in an output folder of `castlist run`, against their truth.
+RUNS_DIR holds the output folders `broadcast` and `two-ways`. Each of three folds leaves out one network's transcripts,
+a third of the catalogue's time slots, and some channels of the real videos. No Persian title is learnt from. A turn or
+person that gets no role counts as wrong.
 """
 
 import argparse
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from functools import cache, partial
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import torch
-from sklearn.metrics import recall_score
 
-from castlist.evaluation import evaluate
-from castlist.fusion.config import FusionConfig
-from castlist.fusion.fuse import fuse
-from castlist.fusion.roles.inputs import examples_of
-from castlist.fusion.roles.passages import Passage, encode
-from castlist.models.mentions.tagger import NameTagger, find_mentions
-from castlist.models.roles.embedding_fusion import EMBEDDING_FUSION, Examples, joined
-from castlist.models.roles.role_model import blank_network
-from castlist.models.roles.words import WordTable, split_words
-from castlist.pipeline.fusion_config import load_fusion
-from castlist.records import ROLES, Cues, Span, Turn, Word
-from castlist.training.roles.fitting import CAUTIOUS, Lessons, Schedule, fit, train_on_transcripts
+from castlist.archive import load
+from castlist.archive.folder import layout_of
+from castlist.archive.update import save_result, update
+from castlist.fusion.revision import Biometrics
+from castlist.fusion.roles import classify
+from castlist.fusion.roles.classifying import examples_of
+from castlist.fusion.roles.inputs import input_headings, script_inputs
+from castlist.fusion.roles.script import speech_of_turns
+from castlist.models.roles.embedding_fusion import EMBEDDING_FUSION
+from castlist.models.roles.role_model import RoleModel
+from castlist.records import ROLES, Embeddings, Result, SeenFace, Span, SpeakerTurn
+from castlist.records.people import likeliest_role, person_of
+from castlist.training.roles.catalogue import FITS
+from castlist.training.roles.labels import LabelledVideo, cut_to
+from castlist.training.roles.material import Material
+from castlist.training.roles.probing import title_probes
+from castlist.training.roles.recipe import lessons_and_probes, trained_on
 from castlist.training.roles.scoring import UNLABELLED, Answers, scores_row
-from castlist.training.roles.windows import (
-    WORDS_PER_S,
-    LabelledSpeech,
-    bare_script,
-    excerpt,
-    lessons_from,
-    names_of,
-    speeches_of,
-)
-from castlist.training.transcripts import Episode, read_episodes
+from castlist.training.roles.windows import script_of, speeches_of
 
 NETWORKS = "cnn", "msnbc", "npr"
-FRENCH = "fr-fredsum"
-WHOLE = "whole episodes"
-UNIDENTIFIED = "with each unidentified turn as a speaker"
-CONDITIONS = (
-    WHOLE,
-    UNIDENTIFIED,
-    "with true names",
-    "with no names",
-    "2-minute excerpts",
-    "20-second excerpts",
-    "no words",
-)
-EXCERPTS_S = {"2-minute excerpts": 120.0, "20-second excerpts": 20.0}
-EXCERPTS_PER_EPISODE = 3
-TIB_PLAN = {"steps": 200, "batch": 128, "learning_rate": 8e-3, "balance": 1, "fusion_balance": 1}
-"""A thousand rows need less training. Mean recall counts every role the same, so training does too."""
-LOOK_ALIKE = 0.3
-"""The squared distance between two TIB turns' picture scores at which they count as 1/e of one person."""
+CHANNELS = ("eyewitness", "abc", "khou", "bundestag", "bbc", "cspan"), ("iranintl",)
+"""Those of the first two folds. The rest are in the third."""
+PIECE_S = 10
 
 
-def show(title: str, rows: Iterable[dict[str, object]], keys: list[str]) -> None:
-    """The mean over seeds, and the spread of macro-F1 or else of the first figure."""
-    groups = pd.DataFrame(rows).groupby(keys, sort=False)
-    table = groups.mean()
-    table["sd"] = groups.std().drop(columns="accuracy", errors="ignore").iloc[:, 0]
-    print(f"\n{title}\n{table.to_string(float_format='{:.3f}'.format, na_rep='-')}")
-
-
-def heard_names(speeches: Sequence[LabelledSpeech], tagger: NameTagger, config: FusionConfig) -> dict[str, Passage]:
-    """The names that fusion gives to the speakers, from these words alone."""
-    words, turns = [], []
-    for speech in speeches:
-        written, start = speech.text.split(), len(words)
-        sources = [position for position, word in enumerate(written) for _ in split_words(word)]
-        for position in dict.fromkeys(sources[speech.skipped :][: len(speech.passage)]):
-            words.append(Word(Span(len(words) / WORDS_PER_S, (len(words) + 1) / WORDS_PER_S), written[position]))
-        if words[start:]:
-            turns.append(Turn(Span(words[start].span.start, words[-1].span.end), speech.speaker))
-    mentions = find_mentions(words, tagger)
-    result = fuse(Cues("", len(words) / WORDS_PER_S, turns=tuple(turns), words=tuple(words), mentions=mentions), config)
-    people = result.people_by_id()
-    names = {turn.voice: people[named.person].name for turn, named in zip(turns, result.turns, strict=True)}
-    return {speaker: encode(name, WordTable.load()) for speaker, name in names.items() if name}
-
-
-def test_set(programmes: Sequence[list[LabelledSpeech]], condition: str, namer: Callable) -> tuple[Examples, Answers]:
-    """The publisher's label is never an input, and the true name only where the condition says so."""
-    if length_s := EXCERPTS_S.get(condition):
-        random = np.random.default_rng(0)
-        programmes = [excerpt(whole, length_s, random) for whole in programmes for _ in range(EXCERPTS_PER_EPISODE)]
-    examples, answers = [], []
-    for speeches in programmes:
-        script = bare_script(speeches)
-        if condition == "with true names":
-            script = replace(script, names=names_of(speeches, WordTable.load()))
-        elif condition == "no words":
-            script = replace(script, passages=[passage[:0] for passage in script.passages])
-        elif condition != "with no names":
-            script = replace(script, names=namer(tuple(speeches)))
-        cued = {speech.speaker for speech in speeches if speech.first.basis == "cue"}
-        scored = [s.speaker not in cued and (bool(s.first.speaker_id) or condition == UNIDENTIFIED) for s in speeches]
-        roles = np.where(scored, [ROLES.index(speech.first.role) for speech in speeches], UNLABELLED)
-        examples.append(examples_of(script))
-        answers.append(Answers(script.person, script.durations_s, roles))
-    return joined(examples), Answers.join(answers)
-
-
-def transcripts(episodes: list[Episode], seeds: int) -> None:
-    table, namer = WordTable.load(), cache(partial(heard_names, tagger=NameTagger.load(), config=load_fusion()))
-    speeches = {s: [speeches_of(e, table) for e in episodes if e.source == s] for s in (*NETWORKS, FRENCH)}
-    tests = {(source, name): test_set(speeches[source], name, namer) for source in NETWORKS for name in CONDITIONS}
-    french, french_answers = test_set(speeches[FRENCH], WHOLE, namer)
-    pooled, single = [], []
-    lessons = list(lessons_from(episodes, table, seed=0))
-    for seed in range(seeds):
-        opinions = defaultdict(list)
-        for source in NETWORKS:
-            network = train_on_transcripts([part for origin, part in lessons if origin != source], seed)
-            for condition in CONDITIONS:
-                for name, opinion in network.opinions(tests[source, condition][0]).items():
-                    if (condition == WHOLE and name != "title") or name == EMBEDDING_FUSION:
-                        opinions[condition, name].append(opinion.numpy())
-            single.append(
-                {"left out": source} | scores_row(tests[source, WHOLE][1], opinions[WHOLE, EMBEDDING_FUSION][-1])
-            )
-        for (condition, name), parts in opinions.items():
-            answers = Answers.join([tests[source, condition][1] for source in NETWORKS])
-            pooled.append({"condition": condition, "model": name} | scores_row(answers, np.concatenate(parts)))
-        network = train_on_transcripts([part for origin, part in lessons if origin != FRENCH], seed)
-        opinion = network.opinions(french)[EMBEDDING_FUSION].numpy()
-        single.append({"left out": "all French"} | scores_row(french_answers, opinion))
-    show("F1 per speaker, each network left out in turn, pooled", pooled, ["condition", "model"])
-    show("Each source by itself", single, ["left out"])
-
-
-def tib_examples(turns: pd.DataFrame) -> Examples:
-    """The three published groups of features, and a context made from them without labels.
-
-    The table does not say who speaks, so a person's other turns are those of the video that look alike.
-    """
-    published = turns.filter(like=":")
-    features = published.abs().pow(0.5) * published.apply(np.sign)
-    pictures = turns.filter(like="image:clip_")
-    features[pictures.columns] = np.log(pictures + 1e-3)
-    video, by_video = turns["video"], turns.groupby("video")
-    before, after = (features.groupby(video).shift(step).fillna(features) for step in (1, -1))
-    looks, same_video = torch.tensor(pictures.to_numpy()).sqrt(), video.to_numpy()[:, None] == video.to_numpy()
-    alike = np.exp(-(torch.cdist(looks, looks).numpy() ** 2) / LOOK_ALIKE) * same_video
-    starts, length = turns["start"].to_numpy(), by_video["end"].transform("max").to_numpy()
-    first, turn_count = (by_video.cumcount() == 0).to_numpy(), alike.sum(axis=1)
-    context = np.column_stack(
-        [
-            features - (before + after) / 2,
-            alike @ features.to_numpy() / turn_count[:, None],
-            turn_count / same_video.sum(axis=1),
-            (alike * np.abs(starts[:, None] - starts)).sum(axis=1) / turn_count / length,
-            alike @ first,
-            first,
-            starts / length,
-            turns["end"] == length,
-            np.log1p(turns["end"] - starts),
-            np.log1p((starts - by_video["end"].shift(1).fillna(0)).clip(lower=0)),
-            np.log1p((by_video["start"].shift(-1) - turns["end"]).clip(lower=0)),
-        ]
+def folds_of(material: Material) -> dict[str, int]:
+    """By episode or video. A catalogued video's id ends in its channel and hour."""
+    slots = sorted({video.cues.video[-9:] for video in material.catalogued})
+    real = [video.cues.video for video in material.videos]
+    return (
+        {episode.id: NETWORKS.index(episode.source) for episode in material.episodes if episode.source in NETWORKS}
+        | {video.cues.video: slots.index(video.cues.video[-9:]) % 3 for video in material.catalogued}
+        | {id: next((fold for fold, own in enumerate(CHANNELS) if any(c in id for c in own)), 2) for id in real}
     )
-    groups = {name: features.filter(like=f"{name}:").to_numpy() for name in ("image", "text", "timing")}
-    return {name: torch.tensor(rows, dtype=torch.float32) for name, rows in (groups | {"context": context}).items()}
 
 
-def tib(path: Path, seeds: int) -> None:
-    turns = pd.read_csv(path).sort_values(["video", "start"], ignore_index=True)
-    examples, roles = tib_examples(turns), np.array([ROLES.index(role) for role in turns["role"]])
-    allowed = torch.eye(len(ROLES), dtype=torch.bool)[roles]
-    rows = []
-    for seed in range(seeds):
-        for split in ("fold", "channel"):
-            for label, schedule in (("default", Schedule()), ("cautious", CAUTIOUS)):
-                given = defaultdict(lambda: np.zeros_like(roles))
-                for group in turns[split].unique():
-                    held_out = (turns[split] == group).to_numpy()
-                    torch.manual_seed(seed)
-                    network = blank_network()
-                    fit(
-                        network,
-                        Lessons(examples, allowed, torch.tensor(~held_out).float()),
-                        replace(schedule, **TIB_PLAN),
-                    )
-                    for name, opinion in network.opinions(examples).items():
-                        given[name][held_out] = opinion.argmax(dim=1).numpy()[held_out]
-                recalls = {
-                    name: recall_score(roles, guesses, labels=np.unique(roles), average="macro")
-                    for name, guesses in reversed(given.items())
-                }
-                rows.append({"left out": split, "training": label} | recalls)
-    show("TIB: mean recall over three roles, pooled", rows, ["left out", "training"])
+def held_out_models(material: Material, seeds: int) -> list[dict[str, RoleModel]]:
+    """For each seed, the model that each programme is judged by."""
+    titles, folds = title_probes(material.episodes, material.encode, left_out=["fa"]), folds_of(material)
+    windows, models = material.windows(titles), {}
+    for fold in range(3):
+        lessons, probes = lessons_and_probes([w for w in windows if folds.get(w.programme) != fold], titles)
+        for seed in range(seeds):
+            models[seed, fold] = RoleModel(trained_on(lessons, seed), probes, material.encode, input_headings(), "")
+    return [{id: models[seed, fold] for id, fold in folds.items()} for seed in range(seeds)]
+
+
+def confusions(video: LabelledVideo, given: list[str]) -> np.ndarray:
+    """Seconds by true role and given role, with a last column for none."""
+    seconds = np.zeros((len(ROLES), len(ROLES) + 1))
+    for turn, true, role in zip(video.cues.turns, video.roles, given, strict=True):
+        if true:
+            seconds[ROLES.index(true), [*ROLES, ""].index(role)] += turn.span.duration
+    return seconds
+
+
+def f1_of(seconds: np.ndarray) -> np.ndarray:
+    """In percent; NaN for a role that the labels lack."""
+    true = seconds.sum(axis=1)
+    return 200 * seconds.diagonal() / np.where(true, true + seconds.sum(axis=0)[:-1], np.nan)
+
+
+def real_videos(material: Material, seeds: list[dict[str, RoleModel]]) -> pd.DataFrame:
+    """The interval is of 95%, over videos. A branch alone gives its likeliest role, and none where it reads nothing."""
+    tables = defaultdict(lambda: np.zeros((len(material.videos), len(ROLES), len(ROLES) + 1)))
+    for models in seeds:
+        for row, video in enumerate(material.videos):
+            model = models[video.cues.video]
+            for name, opinion in model.network.opinions(examples_of(video.cues, video.who, model)).items():
+                rows = opinion.numpy()[speech_of_turns(video.who.speakers)]
+                alone = [ROLES[own.argmax()] if np.ptp(own) else "" for own in rows]
+                tables[name][row] += confusions(
+                    video, [likeliest_role(own)[0] for own in rows] if name == EMBEDDING_FUSION else alone
+                )
+    draws, scores = np.random.default_rng(0).integers(len(material.videos), size=(1000, len(material.videos))), {}
+    for name, table in tables.items():
+        interval = np.percentile([np.nanmean(f1_of(table[draw].sum(axis=0))) for draw in draws], (2.5, 97.5))
+        scores[name] = [f1_of(table.sum(axis=0)).mean(), *interval, *f1_of(table.sum(axis=0))]
+    return pd.DataFrame(scores, ["macro-F1", "from", "to", *ROLES]).T
+
+
+def catalogue(material: Material, seeds: list[dict[str, RoleModel]]) -> dict[str, str]:
+    """For each credit, how many of those who are named and speak get a role that fits it."""
+    right, people = Counter[str](), Counter[str]()
+    for models in seeds:
+        for video in material.catalogued:
+            rows, speakers = (
+                classify(video.cues, video.who, models[video.cues.video]).turns,
+                np.array(video.who.speakers),
+            )
+            seconds = np.array([turn.span.duration for turn in video.cues.turns])
+            for person, credits in material.credits[video.cues.video].items():
+                role, _ = likeliest_role(np.average(rows, 0, seconds * (speakers == person)))
+                people.update((credits[0], "all"))
+                right.update((credits[0], "all") if any(role in FITS[credit] for credit in credits) else ())
+    return {credit: f"{right[credit] / count:.0%} of {count // len(seeds)}" for credit, count in people.items()}
+
+
+def transcripts(material: Material, seeds: list[dict[str, RoleModel]]) -> pd.Series:
+    """Per speaker, in whole episodes. Speakers have their true names, but no title or label."""
+    answers, opinions = [], defaultdict(list)
+    for episode in (episode for episode in material.episodes if episode.source in NETWORKS):
+        speeches, probes = speeches_of(episode), seeds[0][episode.id].probes
+        script, cued = script_of(speeches), {speech.speaker for speech in speeches if speech.first.basis == "cue"}
+        roles = [
+            ROLES.index(s.first.role) if s.first.speaker_id and s.speaker not in cued else UNLABELLED for s in speeches
+        ]
+        answers.append(Answers(script.person, script.durations_s, np.array(roles)))
+        examples = script_inputs(script, material.encode, probes).examples(probes)
+        for seed, models in enumerate(seeds):
+            opinions[seed].append(models[episode.id].network.opinions(examples)[EMBEDDING_FUSION].numpy())
+    return pd.DataFrame([scores_row(Answers.join(answers), np.vstack(own)) for own in opinions.values()]).mean()
+
+
+def pieces_of(video: LabelledVideo, model: RoleModel) -> Iterator[tuple[LabelledVideo, Result, Biometrics]]:
+    """The cues are cut, not the file, so a voice or face has the vector of its whole turn or track."""
+    for start in range(0, int(video.cues.duration_s), PIECE_S):
+        if not any((piece := cut_to(video, Span(start, start + PIECE_S))).roles):
+            continue
+        cues, who = piece.cues, piece.who
+        heard = zip(cues.turns, who.speakers, classify(cues, who, model).turns, strict=True)
+        turns = tuple(SpeakerTurn(turn.span, person, 0.0, *likeliest_role(row)) for turn, person, row in heard)
+        faces = tuple(SeenFace(track.span, person, 0.0) for track, person in zip(cues.tracks, who.faces, strict=True))
+        people = tuple(
+            person_of(id, None, [part for part in (*turns, *faces) if part.person == id], "", ())
+            for id in dict.fromkeys((*who.speakers, *who.faces))
+        )
+        result = Result(f"{cues.video}_{start}", cues.duration_s, people, cues.shots, turns=turns, faces=faces)
+        sides = (side if isinstance(side, Embeddings) else None for side in (cues.voices, cues.faces))
+        yield piece, result, Biometrics(layout_of(result), *sides)
+
+
+def pieces(material: Material, models: dict[str, RoleModel]) -> dict[str, np.ndarray]:
+    """F1 on the two-ways in pieces, each by itself and as one folder."""
+    videos = [video for video in material.videos if CHANNELS[1][0] in video.cues.video]
+    cut = [piece for video in videos for piece in pieces_of(video, models[video.cues.video])]
+    with tempfile.TemporaryDirectory() as folder:
+        for _, result, biometrics in cut:
+            save_result(Path(folder), result, biometrics)
+        update(Path(folder))
+        ways = {"isolated": {result.video: result for _, result, _ in cut}, "one folder": dict(load(Path(folder)))}
+    return {
+        way: f1_of(sum(confusions(piece, [turn.role for turn in results[own.video].turns]) for piece, own, _ in cut))
+        for way, results in ways.items()
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path, help="the folder that holds roles/ and shows/")
-    parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--only", choices=("transcripts", "tib", "staged"))
-    parser.add_argument("--staged", type=Path, metavar="OUT", help="the output folder of a run on shows/videos")
+    parser.add_argument("data", type=Path)
+    parser.add_argument("runs", type=Path)
+    parser.add_argument("--seeds", type=int, default=3)
     arguments = parser.parse_args()
-    if arguments.only in (None, "transcripts"):
-        transcripts(read_episodes(arguments.data / "roles"), arguments.seeds)
-    if arguments.only in (None, "tib"):
-        tib(arguments.data / "roles" / "tib-turns.csv", arguments.seeds)
-    if arguments.staged:
-        scores = evaluate(arguments.staged, arguments.data / "shows" / "truth")
-        print(f"\nStaged shows: role right for {scores['role_accuracy']:.1%} of speakers", end="; ")
-        print(f"name and role right for {scores['name_and_role_accuracy']:.1%} of named people")
+    material = Material.load(arguments.data, arguments.runs)
+    seeds = held_out_models(material, arguments.seeds)
+    print(f"Real videos, F1 by time\n{real_videos(material, seeds).round()}")
+    print(f"\nCatalogue: {catalogue(material, seeds)}")
+    print(f"\nTranscripts\n{transcripts(material, seeds).round(3).to_string()}\n")
+    for way, f1 in pieces(material, seeds[0]).items():
+        print(f"Two-ways in pieces of {PIECE_S} s, {way}: macro-F1 {np.nanmean(f1):.0f}, {f1.round()}")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ def models(
     from rich.table import Table
 
     from ...models.store.model_store import ModelStore
-    from ...models.store.registry import RESNET
+    from ...models.store.registry import MINILM, RESNET
     from ...models.store.selection import Choice, expected_choices, select_models
     from ..messages import output, plain
 
@@ -32,11 +32,12 @@ def models(
     if download or fill:
         store.forget_failures()
         selection = select_models(store, model_set or "auto", whisper)
+        store.identity(MINILM.files)
         if fill:
-            store.copy_to(fill, [file for model in (*selection.values(), RESNET) for file in model.files])
+            store.copy_to(fill, [file for model in (*selection.values(), MINILM, RESNET) for file in model.files])
     table, notes = Table("Slot", "Model", "Licence", "Files", box=box.SIMPLE_HEAD, pad_edge=False), []
     choices = expected_choices(store, model_set or "auto", whisper).items()
-    for slot, choice in (*choices, ("training roles", Choice(RESNET))):
+    for slot, choice in (*choices, ("roles", Choice(MINILM)), ("training roles", Choice(RESNET))):
         paths = list(filter(None, map(store.find, choice.model.files)))
         place = "in the cache" if all(path.is_relative_to(store.cache) for path in paths) else "in your folder"
         size = f"{sum(path.stat().st_size for path in paths) / 1e6:.1f} MB {place}"

@@ -1,5 +1,6 @@
 """The role of each speaker turn: host, commentator, reporter or other."""
 
-from .classifying import checked, classify
+from .classifying import Roles, checked, classify
+from .identities import Identities
 
-__all__ = ["checked", "classify"]
+__all__ = ["Identities", "Roles", "checked", "classify"]

@@ -1,17 +1,27 @@
 """From cues to role probabilities."""
 
-from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
+import torch
 
-from ...models.roles.embedding_fusion import EMBEDDING_FUSION
+from ...models.roles.embedding_fusion import EMBEDDING_FUSION, Examples, title_scores
 from ...models.roles.role_model import RoleModel
-from ...models.roles.words import WordTable
 from ...models.weights_file import check_headings
 from ...records import ROLES, Cues, Floats
-from .inputs import examples_of, input_headings
+from .identities import Identities
+from .inputs import input_headings, video_inputs
 from .media import media_examples
-from .script import script_of, speech_of_turns
+from .script import speech_of_turns
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Roles:
+    """Probabilities in the order of `ROLES`."""
+
+    turns: Floats
+    silent: dict[str, Floats]
+    """By person id, for someone who never speaks and whose role is known otherwise."""
 
 
 def checked(model: RoleModel) -> RoleModel:
@@ -20,16 +30,17 @@ def checked(model: RoleModel) -> RoleModel:
     return model
 
 
-def classify(
-    cues: Cues, speakers: Sequence[str], titles: Mapping[str, str], names: Mapping[str, str], model: RoleModel
-) -> Floats:
-    """A row of probabilities for each turn, in the order of `ROLES`.
+def examples_of(cues: Cues, who: Identities, model: RoleModel) -> Examples:
+    """An example for each speech. There must be a turn."""
+    examples = video_inputs(cues, who, model.encode, model.probes).examples(model.probes)
+    return {**examples, **media_examples(cues, who.speakers, model.voice_model)}
 
-    `speakers` gives a person id for each turn. `titles` and `names` give what is known of each person id.
-    """
-    if not cues.turns:
-        return np.zeros((0, len(ROLES)), np.float32)
-    examples = examples_of(script_of(cues, speakers, titles, names, WordTable.load()))
-    if model.needs_media:
-        examples = {**examples, **media_examples(cues, speakers, model.voice_model)}
-    return checked(model).network.opinions(examples)[EMBEDDING_FUSION].numpy()[speech_of_turns(speakers)]
+
+def classify(cues: Cues, who: Identities, model: RoleModel) -> Roles:
+    turns, network = np.zeros((0, len(ROLES)), np.float32), checked(model).network
+    if cues.turns:
+        turns = network.opinions(examples_of(cues, who, model))[EMBEDDING_FUSION].numpy()[speech_of_turns(who.speakers)]
+    titles = {person: who.titles[person].lower() for person in sorted(who.titles.keys() - set(who.speakers))}
+    kinds = model.probes.title_kinds(lines := list(titles.values()), model.encode(lines))
+    chances = title_scores({"title": torch.from_numpy(kinds)}).softmax(dim=1).numpy()
+    return Roles(turns, dict(zip(titles, chances, strict=True)))

@@ -1,75 +1,86 @@
-"""What the text, context and title branches read of a script."""
+"""What the branches read, for a bare transcript and for a video."""
 
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import groupby
 
 import numpy as np
 import torch
 
 from ...models.roles.embedding_fusion import Examples
+from ...models.roles.probes import TITLE_KINDS, Probes
+from ...models.roles.sentences import Encode
 from ...models.weights_file import Headings
-from ...records import ROLES, Floats
-from .columns import Columns, labelled, table_of
-from .introductions import introduction_features
-from .passages import KIND, Passage, Shape, edges
-from .phrases import KINDS
-from .script import RoleScript
-from .titles import title_features
-from .turn_taking import turn_taking_features
-
-EDGE_WORDS = 28
-"""The text branch reads so many words at each end of a speech: that is where people greet, hand over and sign off."""
-HANDOVER_WORDS, REPLY_WORDS = 30, 12
-"""The end of a speech, where the floor is given, and its start, where the last speaker is thanked."""
-FEW_WORDS = 30
-"""Added to a person's word count, so that one phrase in a short speech does not pass for a habit."""
+from ...records import ROLES, Cues, Floats, Span, Turn
+from .columns import Columns, table_of
+from .delivery import delivery_features
+from .framing import framing_features
+from .identities import Identities
+from .introductions import Introductions
+from .script import Indices, RoleScript, passages_of, speech_of_turns, words_of_speeches
+from .turn_taking import standing_features, turn_taking_features
+from .wording import TEXT_HEADINGS, Reading, read
 
 
-def _kind_counts(passages: list[Passage]) -> Floats:
-    counts = [np.bincount(passage[:, KIND], minlength=len(KINDS) + 1)[1:] for passage in passages]
-    return np.array(counts, np.float32)
+@dataclass(frozen=True, slots=True, eq=False)
+class Inputs:
+    person: Indices
+    """For each speech, a row of the reading."""
+    reading: Reading
+    tables: dict[str, Floats]
+    """By branch, with a row for each speech."""
+
+    def examples(self, probes: Probes) -> Examples:
+        people = {"text": self.reading.text_table(probes), "title": self.reading.titles()}
+        tables = {name: rows[self.person] for name, rows in people.items()} | self.tables
+        return {name: torch.from_numpy(rows) for name, rows in tables.items()}
 
 
-def _phrase_features(script: RoleScript) -> Columns:
-    """For each person: the kinds of phrase in all their speeches, and in the words just before and after them."""
-    passages = list(script.passages)
-    words = script.totals(np.array([len(passage) for passage in passages], np.float32))[:, None]
-    rates = np.sqrt(script.totals(_kind_counts(passages)) / (words + FEW_WORDS))
-    endings = np.minimum(_kind_counts([passage[-HANDOVER_WORDS:] for passage in passages]), 1)
-    openings = np.minimum(_kind_counts([passage[:REPLY_WORDS] for passage in passages]), 1)
-    handed, answered = np.pad(endings[:-1], ((1, 0), (0, 0))), np.pad(openings[1:], ((0, 1), (0, 0)))
-    first, last = np.array([(own[0], own[-1]) for own in script.speeches_of]).T
-    speeches = np.bincount(script.person)[:, None]
-    return (
-        labelled("says", KINDS, rates)
-        | labelled("ends with", KINDS, script.totals(endings) / speeches)
-        | labelled("follows", KINDS, script.totals(handed) / speeches)
-        | labelled("is answered with", KINDS, script.totals(answered) / speeches)
-        | labelled("first follows", KINDS, handed[first])
-        | labelled("is last answered with", KINDS, answered[last])
-        | {"has words": words[:, 0] > 0}
-    )
+def _questions(script: RoleScript) -> Columns:
+    """For each person. A transcript with no marks says nothing of them."""
+    asks = np.array([any(mark in "".join(own[-1:]) for mark in "?؟？") for own in script.passages], np.float32)
+    is_marked = asks.any() or any("." in passage for own in script.passages for passage in own[:2])
+    speeches = np.bincount(script.person) + 1 if is_marked else np.nan
+    return {"asks": script.totals(asks) / speeches, "is asked": script.totals(np.r_[0, asks[:-1]]) / speeches}
 
 
-def _context(script: RoleScript) -> Columns:
-    people = _phrase_features(script) | introduction_features(script)
+def _context(script: RoleScript, introductions: Introductions) -> Columns:
+    people = introductions.features() | _questions(script) | standing_features(script)
     return {heading: column[script.person] for heading, column in people.items()} | turn_taking_features(script)
+
+
+def script_inputs(script: RoleScript, encode: Encode, probes: Probes) -> Inputs:
+    introductions = Introductions(script)
+    tables = {"context": table_of(_context(script, introductions))}
+    return Inputs(script.person, read(script, introductions, encode, probes), tables)
+
+
+def _script_and_media(cues: Cues, who: Identities) -> tuple[RoleScript, dict[str, Columns]]:
+    spoken = words_of_speeches(cues, who.speakers)
+    script = RoleScript(
+        [speaker for speaker, _ in groupby(who.speakers)],
+        np.bincount(speech_of_turns(who.speakers), [turn.span.duration for turn in cues.turns]).astype(np.float32),
+        [passages_of([word.text for word in words]) for words in spoken],
+        who.all_titles(cues.captions),
+        who.names,
+    )
+    return script, {"audio": delivery_features(cues, who, script, spoken), "image": framing_features(cues, who, script)}
+
+
+def video_inputs(cues: Cues, who: Identities, encode: Encode, probes: Probes) -> Inputs:
+    """There must be a turn. Where no face was found, the pictures may not have been looked at, and say nothing."""
+    script, media = _script_and_media(cues, who)
+    tables = {name: table_of(columns)[script.person] for name, columns in media.items()}
+    if not cues.tracks:
+        tables["image"][:] = np.nan
+    inputs = script_inputs(script, encode, probes)
+    return replace(inputs, tables=inputs.tables | tables)
 
 
 @cache
 def input_headings() -> Headings:
     """What the branches now read, and what they answer."""
-    silence = RoleScript(["anyone"], np.ones(1, np.float32), [np.zeros((0, 4), np.int32)])
-    shapes = [shape.name for shape in Shape]
-    return {"context": tuple(_context(silence)), "word shapes": shapes, "phrase kinds": tuple(KINDS), "roles": ROLES}
-
-
-def examples_of(script: RoleScript) -> Examples:
-    """An example for each speech.
-
-    A caption's title line has a branch of its own. It is so sure a cue that, beside it, the rest goes unlearnt.
-    """
-    titles = np.array([title_features(script.titles.get(person, "")) for person in script.people], np.float32)
-    titles[~titles.any(axis=1)] = np.nan
-    text = np.array([edges(passage, EDGE_WORDS) for passage in script.passages])
-    inputs = {"text": text, "context": table_of(_context(script)), "title": titles[script.person]}
-    return {name: torch.from_numpy(rows) for name, rows in inputs.items()}
+    script, media = _script_and_media(Cues("", 1, turns=(Turn(Span(0, 1), ""),)), Identities(["anyone"]))
+    tables = media | {"context": _context(script, Introductions(script))}
+    named = {"text": TEXT_HEADINGS, "title": TITLE_KINDS, "roles": ROLES}
+    return named | {name: tuple(columns) for name, columns in tables.items()}

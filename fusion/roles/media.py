@@ -1,4 +1,4 @@
-"""What the audio and image branches read of a video."""
+"""What the sound and picture branches read. Only a model that was trained on a user's own videos has them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -67,6 +67,6 @@ def media_examples(cues: Cues, speakers: Sequence[str], voice_model: str) -> Exa
         return sums / blank.index_add(0, speech, ~rows.isnan() * durations)
 
     return {
-        "audio": per_speech(cues.turn_media.sounds, _voices(cues, voice_model)),
-        "image": per_speech(cues.turn_media.pictures, _faces(cues, speakers)),
+        "sound": per_speech(cues.turn_media.sounds, _voices(cues, voice_model)),
+        "picture": per_speech(cues.turn_media.pictures, _faces(cues, speakers)),
     }

@@ -3,17 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...models.roles.words import WordTable
-from ...records import Cues, Floats
+from ...records import Cues, Floats, Word
 from ...records.speech import turns_of_words
-from .passages import Passage, encode
 
 Indices = NDArray[np.intp]
+PASSAGE_WORDS = 18
+"""About a sentence. Words are counted, since a recogniser may write no full stop."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +23,11 @@ class RoleScript:
     speakers: Sequence[str]
     """A person id for each speech."""
     durations_s: Floats
-    passages: Sequence[Passage]
-    titles: Mapping[str, str] = field(default_factory=dict)
-    names: Mapping[str, Passage] = field(default_factory=dict)
+    passages: Sequence[Sequence[str]]
+    """The text of each speech, in pieces."""
+    titles: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For each person who is captioned, the lines under their name."""
+    names: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def people(self) -> list[str]:
@@ -49,25 +51,22 @@ class RoleScript:
         return sums
 
 
+def passages_of(words: Sequence[str]) -> list[str]:
+    """Of equal length, so that the first and the last are both whole."""
+    count = -(-len(words) // PASSAGE_WORDS)
+    edges = (len(words) * i // max(count, 1) for i in range(count + 1))
+    return [" ".join(words[low:high]) for low, high in pairwise(edges)]
+
+
 def speech_of_turns(speakers: Sequence[str]) -> Indices:
     """For each turn, the number of the speech that it is part of."""
     return np.array([speech for speech, (_, run) in enumerate(groupby(speakers)) for _ in run], np.intp)
 
 
-def script_of(
-    cues: Cues, speakers: Sequence[str], titles: Mapping[str, str], names: Mapping[str, str], table: WordTable
-) -> RoleScript:
-    """There must be a turn."""
+def words_of_speeches(cues: Cues, speakers: Sequence[str]) -> list[list[Word]]:
     speech = speech_of_turns(speakers)
-    spans = [turn.span for turn in cues.turns]
-    spoken: list[list[str]] = [[] for _ in range(speech[-1] + 1)]
-    for word, turn in zip(cues.words, turns_of_words(cues.words, spans), strict=True):
+    spoken: list[list[Word]] = [[] for _ in range(speech[-1] + 1)]
+    for word, turn in zip(cues.words, turns_of_words(cues.words, [turn.span for turn in cues.turns]), strict=True):
         if turn is not None:
-            spoken[speech[turn]].append(word.text)
-    return RoleScript(
-        [speaker for speaker, _ in groupby(speakers)],
-        np.bincount(speech, [span.duration for span in spans]).astype(np.float32),
-        [encode(" ".join(words), table) for words in spoken],
-        titles,
-        {person: encode(name, table) for person, name in names.items() if name},
-    )
+            spoken[speech[turn]].append(word)
+    return spoken

@@ -8,6 +8,8 @@ from .script import Indices, RoleScript
 
 VISIT_GAP_S = 120.0
 """Someone silent for longer than this has left the conversation, and comes back for another item."""
+NEAR_S = 150.0
+"""The speech on each side that is taken for one programme. A recording can hold many, each with its host."""
 
 
 def _neighbours(script: RoleScript) -> tuple[Indices, Indices]:
@@ -15,18 +17,11 @@ def _neighbours(script: RoleScript) -> tuple[Indices, Indices]:
     return np.r_[-1, script.person[:-1]], np.r_[script.person[1:], -1]
 
 
-def _meetings(script: RoleScript, apart: int) -> Floats:
-    """For each pair of people, how often they speak so many speeches apart."""
+def _exchanges(script: RoleScript) -> Floats:
+    """For each pair of people, how often one speaks after the other."""
     counts = np.zeros((len(script.people),) * 2, np.float32)
-    np.add.at(counts, (script.person[:-apart], script.person[apart:]), 1)
-    np.fill_diagonal(counts, 0)
+    np.add.at(counts, (script.person[:-1], script.person[1:]), 1)
     return counts + counts.T
-
-
-def company(script: RoleScript) -> Floats:
-    """For each person, how much each other person shares their item: who speaks two speeches away, as on a panel."""
-    counts = _meetings(script, 2)
-    return counts / (counts.sum(axis=1, keepdims=True) + 2)
 
 
 def _person_features(script: RoleScript, exchanges: Floats) -> Columns:
@@ -96,9 +91,29 @@ def _speech_features(script: RoleScript) -> Columns:
     }
 
 
+def standing_features(script: RoleScript) -> Columns:
+    """For each person: their part in what goes on around their speeches."""
+    middles = np.cumsum(script.durations_s) - script.durations_s / 2
+    lows, highs = np.searchsorted(middles, middles - NEAR_S), np.searchsorted(middles, middles + NEAR_S, "right")
+    rows = []
+    for person, low, high in zip(script.person.tolist(), lows.tolist(), highs.tolist(), strict=True):
+        near = script.person[low:high]
+        speeches, seconds = np.bincount(near), np.bincount(near, script.durations_s[low:high] + 0.1)
+        places = np.flatnonzero(near == person)
+        partners = {*near[places[places > 0] - 1].tolist(), *near[places[places < len(near) - 1] + 1].tolist()}
+        reach = (places[-1] - places[0] + 1) / len(near)
+        rows.append(
+            (speeches[person] / speeches.max(), seconds[person] / seconds.max(), np.log1p(len(partners)), reach)
+        )
+    weights = script.durations_s[:, None] + 1
+    table = script.totals(np.array(rows) * weights) / script.totals(weights)
+    headings = "speeches against the most", "time against the most", "partners", "reach"
+    return labelled("nearby", headings, table if len(script.people) > 1 else table * np.nan)
+
+
 def turn_taking_features(script: RoleScript) -> Columns:
     """For each speech: how its speaker takes turns, how those they talk with do, and its own length and setting."""
-    exchanges = _meetings(script, 1)
+    exchanges = _exchanges(script)
     own = _person_features(script, exchanges)
     partners = exchanges / np.maximum(exchanges.sum(axis=1, keepdims=True), 1)
     people = own | labelled("partners", own, partners @ table_of(own))

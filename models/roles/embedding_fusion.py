@@ -9,20 +9,16 @@ import torch
 from torch import Tensor, nn
 
 from ...records import ROLES
+from .probes import TITLE_ODDS
 
 Examples = Mapping[str, Tensor]
-"""What each branch reads, a row for each example.
-
-The text branch reads two passages side by side, with the table row, shape and phrase kind of each word; 0 pads. The
-others read numbers, where NaN is a missing value. A row with nothing in it is a missing modality.
-"""
+"""What each branch reads, a row for each example. NaN is a missing value, and a row of them a missing modality."""
 
 LATE_FUSION, EMBEDDING_FUSION = "late fusion", "embedding fusion"
 
 EMBEDDING_SIZE, HIDDEN_SIZE, FUSION_SIZE = 32, 64, 64
-FILTERS = 48
-MARKS = 64
-"""Room for the shapes of words, and again for the kinds of phrase."""
+EARLIER = "earlier "
+"""Begins the name of a branch that comes from a model of the first release. It reads what its namesake does."""
 FUSION_DROPOUT = 0.3
 MAX_DEVIATIONS = 4.0
 """Features are clipped, so that a programme unlike any in training cannot drive the network to false certainty."""
@@ -33,32 +29,24 @@ BATCH_ROWS = 1024
 
 def present(inputs: Tensor) -> Tensor:
     """Which examples have the modality."""
-    return ~inputs.isnan().all(dim=1) if inputs.is_floating_point() else inputs[:, 0, 0] > 0
+    return ~inputs.isnan().all(dim=1)
+
+
+def title_scores(examples: Examples) -> Tensor:
+    """What captions add to the fused scores. Learnt with the rest from so few, they would lose to mere chance."""
+    if "title" not in examples:
+        return torch.zeros(len(next(iter(examples.values()))), len(ROLES))
+    return (examples["title"] @ torch.tensor(list(TITLE_ODDS.values()))).log().nan_to_num()
 
 
 def joined(parts: Sequence[Examples]) -> Examples:
-    """The parts must have the same modalities."""
-    return {name: torch.cat([part[name] for part in parts]) for name in parts[0]}
+    """A part that lacks a modality which another has gets rows of NaN for it."""
+    widths = {name: rows.shape[1] for part in parts for name, rows in part.items()}
 
+    def rows(part: Examples, name: str) -> Tensor:
+        return part[name] if name in part else torch.full((len(next(iter(part.values()))), widths[name]), torch.nan)
 
-class WordReader(nn.Module):
-    """A convolution over fixed word vectors, with the strongest response kept for each of two passages."""
-
-    vectors: Tensor
-
-    def __init__(self, vectors: Tensor) -> None:
-        super().__init__()
-        size = vectors.shape[1]
-        self.register_buffer("vectors", vectors, persistent=False)
-        self.marks = nn.Embedding(2 * MARKS, size)
-        nn.init.normal_(self.marks.weight, std=size**-0.5)
-        self.convolution = nn.Conv1d(size, FILTERS, kernel_size=3, padding=1)
-
-    def forward(self, words: Tensor) -> Tensor:
-        rows, shapes, kinds = words.reshape(2 * len(words), -1, 3).unbind(dim=2)
-        read = nn.functional.embedding(rows, self.vectors) + self.marks(shapes) + self.marks(MARKS + kinds)
-        strongest = self.convolution(read.transpose(1, 2)).max(dim=2).values
-        return strongest.relu().reshape(len(words), -1)
+    return {name: torch.cat([rows(part, name) for part in parts]) for name in widths}
 
 
 class Scaler(nn.Module):
@@ -87,9 +75,9 @@ class Scaler(nn.Module):
 class Branch(nn.Module):
     """Decides roles from one modality. Its penultimate layer is its embedding."""
 
-    def __init__(self, reader: WordReader | Scaler, width: int, deep: bool) -> None:
+    def __init__(self, width: int, deep: bool) -> None:
         super().__init__()
-        self.reader = reader
+        self.reader = Scaler(width)
         hidden = [nn.Linear(width, HIDDEN_SIZE), nn.ReLU()] if deep else []
         last = nn.Linear(HIDDEN_SIZE if deep else width, EMBEDDING_SIZE)
         self.layers = nn.Sequential(*hidden, last, nn.Tanh())
@@ -106,10 +94,11 @@ class Branch(nn.Module):
 class EmbeddingFusion(nn.Module):
     """An MLP over the branches' embeddings. Each has its own first layer, so branches can be added or be absent."""
 
-    def __init__(self) -> None:
+    def __init__(self, size: int) -> None:
         super().__init__()
+        self.size = size
         self.entries = nn.ModuleDict()
-        self.layers = nn.Sequential(nn.ReLU(), nn.Dropout(FUSION_DROPOUT), nn.Linear(FUSION_SIZE, len(ROLES)))
+        self.layers = nn.Sequential(nn.ReLU(), nn.Dropout(FUSION_DROPOUT), nn.Linear(size, len(ROLES)))
 
     def forward(self, embeddings: Mapping[str, Tensor], heard: Mapping[str, Tensor]) -> Tensor:
         entered = [self.entries[name](embeddings[name]) * heard[name][:, None] for name in embeddings]
@@ -119,48 +108,43 @@ class EmbeddingFusion(nn.Module):
 class RoleNetwork(nn.Module):
     """Only a branch that it holds has a say, and it holds only those that were trained."""
 
-    def __init__(self, word_vectors: Tensor) -> None:
+    def __init__(self, fusion_size: int = FUSION_SIZE) -> None:
         super().__init__()
-        self.word_vectors = word_vectors
         self.branches: dict[str, Branch] = nn.ModuleDict()  # pyright: ignore[reportAttributeAccessIssue]
-        self.fusion = EmbeddingFusion()
+        self.fusion = EmbeddingFusion(fusion_size)
 
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
-    def add_branch(self, name: str, features: int | None) -> Branch:
-        """A branch for so many features, or for words."""
-        if features is None:
-            branch = Branch(WordReader(self.word_vectors), 2 * FILTERS, deep=False)
-        else:  # given a hidden layer, the context branch learns one channel's regulars instead of their role
-            branch = Branch(Scaler(features), features, deep=name != "context")
+    def add_branch(self, name: str, features: int, deep: bool) -> Branch:
+        branch = Branch(features, deep)
         device = self.device
         self.branches[name] = branch.to(device)
-        self.fusion.entries[name] = nn.Linear(EMBEDDING_SIZE, FUSION_SIZE, device=device)
+        self.fusion.entries[name] = nn.Linear(EMBEDDING_SIZE, self.fusion.size, device=device)
         return branch
 
     @torch.no_grad()
     def embed(self, examples: Examples) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
         """The embeddings of each branch that has something to read, and for which examples it has."""
         self.eval()
-        names = [name for name in self.branches if name in examples]
+        read = {name: examples[own] for name in self.branches if (own := name.removeprefix(EARLIER)) in examples}
         embeddings = {
-            name: torch.cat([self.branches[name].embed(x.to(self.device)) for x in examples[name].split(BATCH_ROWS)])
-            for name in names
+            name: torch.cat([self.branches[name].embed(x.to(self.device)) for x in rows.split(BATCH_ROWS)])
+            for name, rows in read.items()
         }
-        return embeddings, {name: present(examples[name]).to(self.device) for name in names}
+        return embeddings, {name: present(rows).to(self.device) for name, rows in read.items()}
 
     @torch.no_grad()
     def opinions(self, examples: Examples) -> dict[str, Tensor]:
         """Role probabilities from each branch alone, from their summed scores, and from the fusion network."""
         embeddings, heard = self.embed(examples)
+        titles = title_scores(examples).to(self.device)
         alone = {
-            name: (self.branches[name].head(embedding) * heard[name][:, None]).softmax(dim=1)
-            for name, embedding in embeddings.items()
+            name: self.branches[name].head(embedding) * heard[name][:, None] for name, embedding in embeddings.items()
         }
-        fused = {
-            LATE_FUSION: torch.stack(list(alone.values())).mean(dim=0),
-            EMBEDDING_FUSION: self.fusion(embeddings, heard).softmax(dim=1),
-        }
-        return {name: opinion.cpu() for name, opinion in (alone | fused).items()}
+        alone = ({"title": titles} if "title" in examples else {}) | alone
+        opinions = {name: scores.softmax(dim=1) for name, scores in alone.items()}
+        opinions[LATE_FUSION] = torch.stack(list(opinions.values())).mean(dim=0)
+        opinions[EMBEDDING_FUSION] = (self.fusion(embeddings, heard) + titles).softmax(dim=1)
+        return {name: opinion.cpu() for name, opinion in opinions.items()}

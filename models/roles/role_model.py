@@ -1,63 +1,106 @@
-"""A role network with what is known of its training, as one safetensors file."""
+"""A role network with its probes and what is known of its training, as one safetensors file."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-import torch
+import numpy as np
+from numpy.typing import NDArray
 
 from ...records import ModelError
 from ...records.files import AnyPath
 from .. import WEIGHTS
+from ..store.model_store import ModelStore
 from ..weights_file import Headings, WeightsFile
-from .embedding_fusion import RoleNetwork
-from .words import WordTable
+from .embedding_fusion import EARLIER, RoleNetwork
+from .probes import Probes
+from .sentences import Encode, encoder_in
 
 SHIPPED_MODEL = WEIGHTS / "roles.safetensors"
-FORMAT = "castlist roles 1"
-"""Changes with the word table or the network. The headings guard the features."""
-
-
-def blank_network() -> RoleNetwork:
-    return RoleNetwork(torch.from_numpy(WordTable.load().vectors))
+FORMAT, FIRST_FORMAT = "castlist roles 2", "castlist roles 1"
+"""Changes with the sentence encoder or the network. The headings guard the features."""
+_OUTPUT = "fusion.layers.2"
+_KEPT_BRANCHES = {"context": f"{EARLIER}context", "title": f"{EARLIER}title", "audio": "sound", "image": "picture"}
+TURN_TAKING_FEATURES = 67
+"""They end the context table, in the first format as now."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class RoleModel:
     network: RoleNetwork
+    probes: Probes
+    encode: Encode
     headings: Headings
     trained_on: str
     voice_model: str = ""
-    """Whose speaker embeddings the audio branch learnt from."""
+    """Whose speaker embeddings the sound branch learnt from."""
 
     @property
     def needs_media(self) -> bool:
         """Whether it reads each turn's sound or picture, which a stage of its own must then describe."""
-        return "audio" in self.network.branches or "image" in self.network.branches
+        return "sound" in self.network.branches or "picture" in self.network.branches
 
     @staticmethod
-    def load(path: AnyPath | None = None, device: str = "cpu") -> "RoleModel":
-        """The model in the file, or the shipped one."""
+    def load(path: AnyPath | None = None, device: str = "cpu", models: AnyPath | None = None) -> "RoleModel":
+        """The model in the file, or the shipped one. `models` is a folder that may hold the sentence encoder."""
         try:
-            file, network = WeightsFile.load(Path(path or SHIPPED_MODEL)), blank_network()
+            file = WeightsFile.load(Path(path or SHIPPED_MODEL))
+            if file.notes.get("format") == FIRST_FORMAT:
+                file = _migrated(file, WeightsFile.load(SHIPPED_MODEL))
             if file.notes.get("format") != FORMAT:
                 raise ModelError(f"{path} is not a role model of the present format.")
-            for name in file.notes["branches"].split():
-                centre = file.arrays.get(f"branches.{name}.reader.centre")
-                network.add_branch(name, None if centre is None else len(centre))
-            file.fill(network)
+            arrays, probes = file.arrays, Probes.among(file.arrays)
+            network = RoleNetwork(arrays[f"{_OUTPUT}.weight"].shape[1])
+            for name in file.notes["branches"].split(","):
+                width = len(arrays[f"branches.{name}.reader.centre"])
+                network.add_branch(name, width, deep=f"branches.{name}.layers.2.weight" in arrays)
+            WeightsFile({key: arrays[key] for key in arrays.keys() - probes.arrays().keys()}).fill(network)
             trained_on, voice_model = file.notes["trained_on"], file.notes["voice_model"]
-        except (ModelError, KeyError, RuntimeError) as error:
+        except (ModelError, LookupError, RuntimeError, ValueError) as error:
             fault = error if isinstance(error, ModelError) else f"{path} cannot be read as a role model ({error})."
             raise ModelError(f"{fault} Give a file that `castlist train roles` wrote.") from error
-        # The first release stored no headings. A test keeps the shipped ones the same as it had.
-        headings = file.headings or WeightsFile.load(SHIPPED_MODEL).headings
-        return RoleModel(network.to(device).eval(), headings, trained_on, voice_model)
+        encode = encoder_in(ModelStore(Path(models) if models else None))
+        return RoleModel(network.to(device).eval(), probes, encode, file.headings, trained_on, voice_model)
 
     def to_bytes(self) -> bytes:
         notes = {
             "format": FORMAT,
-            "branches": " ".join(self.network.branches),
+            "branches": ",".join(self.network.branches),
             "trained_on": self.trained_on,
             "voice_model": self.voice_model,
         }
-        return WeightsFile(WeightsFile.arrays_of(self.network), self.headings, notes).to_bytes()
+        return WeightsFile(WeightsFile.arrays_of(self.network) | self.probes.arrays(), self.headings, notes).to_bytes()
+
+
+def _migrated(first: WeightsFile, shipped: WeightsFile) -> WeightsFile:
+    """One network whose scores are the mean of the user's and the shipped one's: their fusion layers side by side.
+
+    The user's keeps all that it learnt of turn-taking, titles, sound and pictures. It read words through lists that
+    are gone, so the shipped one reads them instead.
+    """
+    kept = {old: new for old, new in _KEPT_BRANCHES.items() if old in first.notes["branches"].split()}
+    size = shipped.arrays[f"{_OUTPUT}.weight"].shape[1]
+
+    def widened(arrays: Mapping[str, NDArray], before: int, after: int) -> dict[str, NDArray]:
+        return {
+            key: np.pad(array, [(before, after), (0, 0)][: array.ndim]) if key.startswith("fusion.entries") else array
+            for key, array in arrays.items()
+        }
+
+    own = {
+        key.replace(f".{old}.", f".{new}."): array
+        for old, new in kept.items()
+        for key, array in first.arrays.items()
+        if f".{old}." in key
+    }
+    for name in kept.keys() & {"context", "title"}:
+        for part, blank in (("reader.centre", 0), ("reader.spread", 1), ("layers.0.weight", 0)):
+            array = own[key := f"branches.{EARLIER}{name}.{part}"]
+            own[key] = np.full((*array.shape[:-1], len(shipped.headings[name])), blank, np.float32)
+            same = slice(-TURN_TAKING_FEATURES, None) if name == "context" else slice(array.shape[-1])
+            own[key][..., same] = array[..., same]
+    weights, biases = ([file.arrays[f"{_OUTPUT}.{part}"] for file in (shipped, first)] for part in ("weight", "bias"))
+    output = {f"{_OUTPUT}.weight": np.hstack(weights) / 2, f"{_OUTPUT}.bias": np.mean(biases, axis=0)}
+    notes = {**first.notes, "format": FORMAT, "branches": ",".join([shipped.notes["branches"], *kept.values()])}
+    arrays = widened(shipped.arrays, 0, weights[1].shape[1]) | widened(own, size, 0) | output
+    return WeightsFile(arrays, shipped.headings, notes)

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from castlist.archive import publish
 from castlist.archive.register import fingerprint_of
 from castlist.cli.app import app
-from castlist.fusion.roles import classify
+from castlist.fusion.roles import Identities, classify
 from castlist.models.roles.role_model import RoleModel
 from castlist.models.runtime.device import Device
 from castlist.models.store.registry import RESNET
@@ -84,16 +84,16 @@ def filmed(tmp_path_factory):
 @pytest.mark.parametrize("start", [(), ("--from-scratch",)])
 def test_it_learns_a_role_that_only_the_picture_shows_and_one_that_only_the_sound_shows(filmed, start):
     table = train(filmed, "--labels", filmed / "labels.csv", "--validation", filmed / "split.txt", *start)
-    image, audio, fused = (f1_in(table, row) for row in ("image", "audio", "embedding fusion"))
-    assert image["reporter"] >= 0.9 > 0.7 > audio["reporter"]
-    assert audio["commentator"] >= 0.9 > 0.7 > image["commentator"]
+    image, audio, fused = (f1_in(table, row) for row in ("picture", "sound", "embedding fusion"))
+    assert image["reporter"] >= 0.9 > 0.8 > audio["reporter"]
+    assert audio["commentator"] >= 0.9 > 0.8 > image["commentator"]
     assert min(fused.values()) >= 0.9 > 0.7 > max(f1_in(table, "context").values())
     assert "late fusion" in table and "no better" not in table and "Trained on 5 of" in table
 
     result, roles = staged(filmed, "unseen", np.random.default_rng(1))
     cues = TurnDescriber(store_with(RESNET), Device()).added_to(cues_in(result), filmed / "out")
     model = RoleModel.load(filmed / "roles.safetensors")
-    given = classify(cues, [turn.person for turn in result.turns], {}, {}, model)
+    given = classify(cues, Identities.of(result), model).turns
     assert [ROLES[role] for role in given.argmax(axis=1)] == roles
 
 

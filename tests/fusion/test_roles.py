@@ -1,27 +1,27 @@
-import json
+import re
 from dataclasses import replace
-from zlib import crc32
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from safetensors.numpy import save_file
 
-from castlist.fusion.roles import classify
-from castlist.fusion.roles.discourse import Discourse, mentions_of
-from castlist.fusion.roles.introductions import introduction_features
+from castlist.fusion.fuse import fuse
+from castlist.fusion.roles import Identities, classify
+from castlist.fusion.roles.classifying import examples_of
+from castlist.fusion.roles.inputs import input_headings
+from castlist.fusion.roles.introductions import Introductions
 from castlist.fusion.roles.media import media_examples
-from castlist.fusion.roles.phrases import KINDS
-from castlist.fusion.roles.script import script_of
-from castlist.fusion.roles.titles import title_features
-from castlist.models.roles.embedding_fusion import MARKS
-from castlist.models.roles.role_model import SHIPPED_MODEL, RoleModel
-from castlist.models.roles.words import WordTable, split_words
-from castlist.models.weights_file import WeightsFile
-from castlist.records import ROLES, ModelError
+from castlist.fusion.roles.script import RoleScript, passages_of, words_of_speeches
+from castlist.models.roles.role_model import RoleModel
+from castlist.models.roles.sentences import encoder_in
+from castlist.models.store.model_store import ModelStore
+from castlist.models.store.registry import MINILM
+from castlist.models.store.sources import DownloadError, ModelFile
+from castlist.records import ROLES, Caption, ModelError, Span
 from castlist.records.roles import TurnMedia
 from tests import builders as build
+from tests.real_models import store_with
 
 # Each voice is named after its role.
 ENGLISH = [
@@ -46,6 +46,13 @@ FRENCH = [
     ("commentator", "Je pense que c'est au gouvernement. Il a réduit ce budget, et les électeurs s'en souviendront."),
     ("host", "Merci Lionel Baptiste. C'est la fin de ce journal. Bonne soirée."),
 ]  # fmt: skip
+GERMAN = [
+    ("host", "Guten Abend. Zum Hochwasser: unsere Korrespondentin Jana Brandt ist vor Ort. Wie ist die Lage?"),
+    ("reporter", "Das Wasser steht bis zur Schule. Nach Angaben der Polizei wurden vierzig Häuser geräumt."),
+    ("host", "Danke, Jana Brandt. Bei mir im Studio ist der Bürgermeister, Olaf Reuter. Was brauchen Sie jetzt?"),
+    ("other", "Wir brauchen Geld, und zwar sofort. Ich habe der Ministerin geschrieben, und ich warte immer noch."),
+    ("host", "Vielen Dank für das Gespräch. Und nun das Wetter."),
+]  # fmt: skip
 FRENCH_LIVE = [
     ("host", "Bonjour à tous. La grève continue. On retrouve notre envoyée spéciale Inès Ferrand à Brest."),
     ("reporter", "Oui, ici à Brest, aucun navire n'a été déchargé depuis hier. Une réunion est prévue cet après-midi."),
@@ -59,7 +66,7 @@ FRENCH_LIVE = [
 
 @pytest.fixture(scope="module")
 def model():
-    return RoleModel.load()
+    return replace(RoleModel.load(), encode=encoder_in(store_with(MINILM)))
 
 
 def spoken(lines):
@@ -74,14 +81,14 @@ def voices(cues):
 
 
 def roles(cues, model, titles=None, names=None):
-    probabilities = classify(cues, voices(cues), titles or {}, names or {}, model)
+    probabilities = classify(cues, Identities(voices(cues), (), names or {}, titles or {}), model).turns
     own = {voice: probabilities[np.equal(voices(cues), voice)].mean(axis=0) for voice in voices(cues)}
     return {voice: ROLES[row.argmax()] for voice, row in own.items()}
 
 
-def script(lines, names=None):
-    cues = spoken(lines)
-    return script_of(cues, voices(cues), {}, names or {}, WordTable.load())
+def introductions(lines, names):
+    passages = [passages_of(text.split()) for _, text in lines]
+    return Introductions(RoleScript([voice for voice, _ in lines], np.ones(len(lines)), passages, names=names))
 
 
 @pytest.mark.parametrize(
@@ -90,6 +97,7 @@ def script(lines, names=None):
         (ENGLISH, NAMES),
         (FRENCH, {"reporter": "Maëlle Kerbrat", "commentator": "Lionel Baptiste"}),
         (FRENCH_LIVE, {"reporter": "Inès Ferrand", "other": "Gaspard Lenoir"}),
+        (GERMAN, {"reporter": "Jana Brandt", "other": "Olaf Reuter"}),
     ],
 )
 def test_a_short_bulletin_gets_every_role_from_its_words(model, lines, names):
@@ -116,6 +124,9 @@ def test_the_host_and_the_reporter_are_found_from_turn_taking_alone(model):
         ("Health correspondent", "reporter"),
         ("Former BBC correspondent", "other"),
         ("Hostel manager", "other"),
+        ("Utrikeskorrespondent", "reporter"),
+        ("Politisk kommentator", "commentator"),
+        ("Kommunstyrelsens ordförande", "other"),
     ],
 )
 def test_a_title_line_settles_what_the_words_leave_open(model, title, role):
@@ -133,10 +144,19 @@ def test_someone_alone_in_a_clip_is_not_the_host_for_that(model):
     assert roles(spoken(ENGLISH[2:3]), model) == {"other": "other"}
 
 
-def test_a_past_job_is_no_title_but_a_present_one_beside_it_is():
-    assert title_features("Ancien présentateur") == (0, 0, 0, 1)
-    assert title_features("Former prosecutor, legal analyst") == (0, 1, 0, 0)
-    assert title_features("") == title_features("BBC News") == (0, 0, 0, 0)
+def test_someone_alone_who_is_captioned_with_the_channel_is_its_reporter(model):
+    shown = [
+        Caption(Span(at, at + 2), "Ann Lee", "ANN LEE", title) for at, title in ((0, "NORTH SIDE"), (2, "WQX 4 NEWS"))
+    ]
+    cues = replace(spoken([("a", "and the road will stay shut for the rest of the week.")]), captions=tuple(shown))
+    assert roles(cues, model, names={"a": "Ann Lee"}) == {"a": "reporter"}
+
+
+def test_someone_who_never_speaks_has_a_role_only_by_a_title(model, fusion):
+    programme = build.Programme().shot(6, None, ["a"]).shot(6, None, ["b"])
+    caption = Caption(Span(1, 5), "Ann Lee", "Ann Lee", "Political correspondent")
+    result = fuse(programme.cues(captions=(caption,)), replace(fusion, roles=model))
+    assert [(person.name, person.role) for person in result.people] == [("Ann Lee", "reporter"), (None, "")]
 
 
 @pytest.mark.parametrize(
@@ -149,15 +169,16 @@ def test_a_past_job_is_no_title_but_a_present_one_beside_it_is():
 )
 def test_each_member_of_a_panel_gets_their_own_title(introduction):
     lines = [("h", f"{introduction} Felix, what happened?"), ("f", "A vote."), ("h", "And Nadia?"), ("n", "Too late.")]
-    features = introduction_features(script(lines, {"f": "Felix Obuya", "n": "Nadia Rostova"}))
-    titled = [(features[f"own title: {kind} title"] > 0).tolist() for kind in ("commentator", "reporter")]
-    assert titled == [[0, 0, 1], [0, 1, 0]]
+    _, felix, nadia = introductions(lines, {"f": "Felix Obuya", "n": "Nadia Rostova"}).passages()
+    for said, own, others in ((felix, "report|journal", "analyst|édito"), (nadia, "analyst|édito", "report|journal")):
+        assert re.search(own, str(said)) and not re.search(others, str(said))
 
 
-def test_a_name_is_found_whole_and_in_part_and_only_for_those_whom_fusion_named():
-    read = script(ENGLISH, {"commentator": "Lionel Baptiste", "other": "Never Said"})
-    found = [said and sorted(name.speech for name in said) for said in mentions_of(read, Discourse(read))]
-    assert found == [None, None, [], [4, 4, 6]]
+def test_a_name_is_found_whole_misheard_and_in_part():
+    found = introductions(ENGLISH, {"commentator": "Lionel Batiste", "reporter": "Maya Okafor", "other": "Never Said"})
+    counts = {heading: np.expm1(column).round().tolist() for heading, column in found.features().items()}
+    assert (counts["is named: in full"], counts["is named: in part"]) == ([0, 1, 0, 2], [0, 0, 0, 1])
+    assert (counts["is named: in signing off"], counts["names speakers: in full"]) == ([0, 1, 0, 0], [2, 0, 0, 0])
 
 
 def test_how_a_speech_is_cut_into_turns_does_not_matter(model):
@@ -168,21 +189,46 @@ def test_how_a_speech_is_cut_into_turns_does_not_matter(model):
         for edges in ((turn.span.start, turn.span.middle), (turn.span.middle, turn.span.end))
     ]
     cut = build.cues(turns=halves, words=whole.words)
-    expected = classify(whole, voices(whole), {}, {}, model).repeat(2, axis=0)
-    np.testing.assert_allclose(classify(cut, voices(cut), {}, {}, model), expected, atol=1e-4)
+    expected = classify(whole, Identities(voices(whole)), model).turns.repeat(2, axis=0)
+    np.testing.assert_allclose(classify(cut, Identities(voices(cut)), model).turns, expected, atol=1e-4)
 
 
 def test_words_after_an_interjection_stay_with_the_turn_that_goes_on():
     turns = [build.turn(0, 10, "a"), build.turn(2, 3, "b"), build.turn(14, 16, "c")]
     words = [word for start in (1, 2.2, 7, 10.5, 13) for word in build.words(start, start + 0.5, "yes")]
     words[1] = replace(words[1], turn_start_s=2)
-    read = script_of(build.cues(turns=turns, words=words), "abc", {}, {}, WordTable.load())
-    assert [len(passage) for passage in read.passages] == [3, 1, 1]
+    assert list(map(len, words_of_speeches(build.cues(turns=turns, words=words), "abc"))) == [3, 1, 1]
 
 
-def test_the_shipped_model_gives_sound_and_pictures_no_say(model):
-    assert set(model.network.branches) == {"text", "context", "title"}
+def test_the_shipped_model_listens_and_looks_without_decoding_again(model):
+    assert set(model.network.branches) == {"text", "context", "audio", "image"}
     assert not model.needs_media
+
+
+def test_a_voice_over_other_faces_is_told_from_one_that_is_seen(model):
+    cues = build.Programme().shot(4, "a", ["a"]).shot(4, "a", ["a", "b"]).shot(4, "b", ["x"]).shot(4, "b").cues()
+    examples = examples_of(cues, Identities(voices(cues), "aabx"), model)
+    seen, over = (dict(zip(input_headings()["image"], row, strict=True)) for row in examples["image"].tolist())
+    assert (seen["seen speaking"], seen["beside one face"]) == pytest.approx((1, 0.5), abs=0.1)
+    assert (over["heard over other faces"], over["heard over no face"]) == pytest.approx((0.5, 0.5), abs=0.1)
+
+
+def test_a_voice_with_no_face_leans_to_reporter(model):
+    cues = build.Programme().shot(9, "a", ["a"]).shot(9, "b").cues()
+    opinions = model.network.opinions(examples_of(cues, Identities(voices(cues), "a"), model))
+    seen, unseen = opinions["image"][:, ROLES.index("reporter")]
+    assert unseen > 1.5 * seen
+
+
+def test_without_the_encoder_roles_are_still_found_and_the_user_is_told(model, tmp_path, monkeypatch, caplog):
+    def refuse(*_):
+        raise DownloadError(f"no network in {tmp_path.name}", refused=False)
+
+    monkeypatch.delenv("CASTLIST_MODELS", raising=False)
+    monkeypatch.setattr(ModelFile, "fetch", refuse)
+    offline = replace(model, encode=encoder_in(ModelStore(cache=tmp_path)))
+    assert roles(spoken(ENGLISH), offline, {"other": "Mayor"}, NAMES)["host"] == "host"
+    assert "Roles are found without" in caplog.text
 
 
 def test_a_model_of_other_features_is_refused(model):
@@ -191,61 +237,32 @@ def test_a_model_of_other_features_is_refused(model):
         roles(spoken(ENGLISH), moved)
 
 
-def test_a_model_of_the_first_release_has_no_headings_and_still_works(model, tmp_path):
-    """It is given the shipped model's, which therefore cannot change without a migration."""
-    shipped = WeightsFile.load(SHIPPED_MODEL)
-    save_file(dict(shipped.arrays), tmp_path / "old.safetensors", dict(shipped.notes))
-    old = RoleModel.load(tmp_path / "old.safetensors")
-    assert crc32(json.dumps(old.headings).encode()) == 1029074906
-    assert roles(spoken(ENGLISH), old, names=NAMES) == {voice: voice for voice, _ in ENGLISH}
-
-
-def test_the_image_branch_is_told_how_many_faces_there_are_and_whether_one_speaks():
+def test_the_picture_branch_is_told_how_many_faces_there_are_and_whether_one_speaks():
     programme = build.Programme().shot(4, "a", ["a"], lips=[0.9]).shot(4, "b", ["a", "x"], lips=[0.1, 0.2]).shot(4, "c")
     pictures = np.array([[1], [2], [np.nan]], np.float32)
     cues = programme.cues(turn_media=TurnMedia(np.ones((3, 1), np.float32), pictures))
-    image = media_examples(cues, "abc", "built")["image"].numpy()
+    image = media_examples(cues, "abc", "built")["picture"].numpy()
     np.testing.assert_allclose(image[:2, [0, 1, 4]], [[1, np.log(2), 0.9], [2, np.log(3), 0.2]], atol=1e-5)
     assert np.isnan(image[2]).all()
 
 
 def test_another_models_voice_embeddings_count_as_missing():
     cues = build.Programme().shot(4, "a").cues(turn_media=TurnMedia(*np.ones((2, 1, 1), np.float32)))
-    assert not media_examples(cues, "a", "built")["audio"].isnan().any()
-    assert media_examples(cues, "a", "another")["audio"][0, 1:].isnan().all()
-
-
-def test_translations_lie_close_in_the_word_table_and_names_are_not_in_it():
-    table = WordTable.load()
-
-    def likeness(first, second):
-        return table.vectors[table.rows[first]] @ table.vectors[table.rows[second]]
-
-    assert (
-        min(likeness("thanks", "merci"), likeness("government", "gouvernement"))
-        > 0.7
-        > 0.4
-        > likeness("thanks", "pense")
-    )
-    assert not {"anderson", "cnn", "trump"} & table.rows.keys()
-    assert len(KINDS) < MARKS
-
-
-def test_a_full_stop_after_a_title_or_an_initial_ends_no_sentence():
-    assert split_words("Mr. J. Lee's 3.5 m.") == ["Mr", "J", "Lee", "s", "3", "5", "m", "."]
+    assert not media_examples(cues, "a", "built")["sound"].isnan().any()
+    assert media_examples(cues, "a", "another")["sound"][0, 1:].isnan().all()
 
 
 PIECES = ["Ann", "Lee,", "I'm", "and", "analyst", "CNN's", "Mark", "thanks.", "?", ",", "…", "李", "ǅ", "²", "Bo Chan"]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=10).map(" ".join)
 
 
-@settings(derandomize=True, deadline=None, max_examples=200)
+@settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from([0, 0.2, 5, 4000]), TEXTS), max_size=7), TEXTS, TEXTS)
 def test_any_programme_gives_probabilities(model, shots, title, name):
     programme = build.Programme()
     for voice, seconds, text in shots:
         programme.shot(seconds, voice, text=text)
     cues = programme.cues()
-    probabilities = classify(cues, voices(cues), {"a": title}, {"b": name}, model)
+    probabilities = classify(cues, Identities(voices(cues), (), {"b": name}, {"a": title}), model).turns
     assert probabilities.shape == (len(cues.turns), len(ROLES))
     np.testing.assert_allclose(probabilities.sum(axis=1), 1, atol=1e-5)

@@ -5,15 +5,17 @@ from safetensors.torch import save_file
 
 from castlist.formats.annotations.files import read_annotations
 from castlist.formats.annotations.labels import Label, from_labels
-from castlist.models.roles.embedding_fusion import EMBEDDING_FUSION
-from castlist.models.roles.role_model import RoleModel, blank_network
-from castlist.models.roles.words import WordTable
+from castlist.models.roles.embedding_fusion import EMBEDDING_FUSION, RoleNetwork
+from castlist.models.roles.role_model import RoleModel
+from castlist.models.roles.sentences import unread
 from castlist.records import ROLES, InputError, ModelError, Span
+from castlist.training.roles.catalogue import Credit, catalogued
 from castlist.training.roles.fitting import Lessons, Schedule, fit
-from castlist.training.roles.labels import cues_in, on_found_turns, on_reference_turns
+from castlist.training.roles.labels import cues_in, cut_to, on_found_turns, on_reference_turns
+from castlist.training.roles.recipe import transcript_windows
 from castlist.training.roles.scoring import UNLABELLED, Answers, scores_row
 from castlist.training.roles.splits import folds_of, own_split
-from castlist.training.roles.windows import WORDS_PER_S, excerpt, lessons_from, speeches_of
+from castlist.training.roles.windows import excerpt, speeches_of
 from castlist.training.transcripts import Episode, TranscriptTurn, read_episodes
 from tests import builders as build
 
@@ -50,7 +52,7 @@ def test_reference_turns_bring_their_transcript_and_borrow_the_rest():
     labels = from_labels(Label("show", Span(start, end), "speaker", *rest) for start, end, *rest in spans)
     video = on_reference_turns(cues, RESULT, labels)
     assert [word.text for word in video.cues.words] == ["bonsoir", "à", "tous", "three", "four"]
-    assert (video.roles, video.names["bo_chan"], "speaker_2" in video.names) == (
+    assert (video.roles, video.who.names["bo_chan"], "speaker_2" in video.who.names) == (
         ["host", None, "other"],
         "Bo Chan",
         False,
@@ -85,7 +87,7 @@ def test_fusion_learns_what_no_branch_shows_alone_and_copes_with_one_missing():
         "image": (roles % 2)[:, None] + torch.randn(600, 3) / 9,
     }
     examples["unseen"] = torch.full((600, 2), torch.nan)
-    network = blank_network()
+    network = RoleNetwork()
     fit(
         network,
         Lessons(examples, torch.eye(4, dtype=torch.bool)[roles], 1.0 * (torch.arange(600) < 400)),
@@ -100,9 +102,9 @@ def test_fusion_learns_what_no_branch_shows_alone_and_copes_with_one_missing():
 
 def test_a_saved_model_gives_the_same_answers_and_a_foreign_file_is_refused(tmp_path):
     model, path = RoleModel.load(), tmp_path / "roles.safetensors"
-    model.network.add_branch("audio", 3)
+    model.network.add_branch("sound", 3, deep=True)
     path.write_bytes(model.to_bytes())
-    examples, loaded = {"audio": torch.randn(5, 3)}, RoleModel.load(path)
+    examples, loaded = {"sound": torch.randn(5, 3)}, RoleModel.load(path)
     assert loaded.needs_media
     assert torch.equal(*(m.network.opinions(examples)[EMBEDDING_FUSION] for m in (model, loaded)))
     save_file({"weight": torch.ones(1)}, tmp_path / "foreign")
@@ -119,19 +121,34 @@ def episode(language="en"):
 
 
 @pytest.mark.parametrize("length_s", [8, 20, 120])
-def test_an_excerpt_is_no_longer_than_asked(length_s):
-    speeches, random = speeches_of(episode(), WordTable.load()), np.random.default_rng(0)
-    lengths = [sum(len(speech.passage) for speech in excerpt(speeches, length_s, random)) for _ in range(30)]
-    assert 0 < min(lengths) <= max(lengths) == int(length_s * WORDS_PER_S)
+def test_an_excerpt_is_about_as_long_as_asked(length_s):
+    speeches, random = speeches_of(episode()), np.random.default_rng(0)
+    lengths = [sum(speech.duration_s for speech in excerpt(speeches, length_s, random)) for _ in range(30)]
+    assert 0 < min(lengths) <= max(lengths) == pytest.approx(length_s, abs=3)
 
 
 def test_roles_read_from_the_text_are_not_learnt_and_french_guests_are_only_not_the_host():
     english, french = (
-        Lessons.join([lessons for _, lessons in lessons_from([episode(language)], WordTable.load(), 0)])
-        for language in ("en", "fr")
+        next(transcript_windows([episode(own)], unread, RoleModel.load().probes)) for own in ("en", "fr")
     )
-    assert torch.equal(english.weights == 0, english.allowed[:, ROLES.index("reporter")])
-    assert french.allowed.unique(dim=0).int().tolist() == [[0, 1, 1, 1], [1, 0, 0, 0]]
+    np.testing.assert_array_equal(english.weights == 0, english.allowed[:, ROLES.index("reporter")])
+    assert np.unique(french.allowed, axis=0).tolist() == [[0, 1, 1, 1], [1, 0, 0, 0]]
+
+
+def test_a_catalogue_labels_the_lead_in_the_report_and_those_in_it_and_a_cut_keeps_the_labels():
+    result = build.result(speaking=[(0, 10, "?a"), (10, 40, "?b"), (40, 50, "?c"), (50, 60, "Ann Lee"), (60, 70, "?d")])
+    credits = [
+        Credit(Span(0, 10), "Plateau lancement : floods", "", ""),
+        Credit(Span(5, 50), "Floods", "Bo Chan", "Journaliste"),
+        Credit(Span(0, 900), "The news", "Ann Lee", "Présentateur"),
+    ]
+    video = catalogued(cues_in(result), result, credits)
+    assert video.roles == ["host", "reporter", "other", "host", None]
+    clip = cut_to(video, Span(35, 50.2))
+    assert (clip.roles, [turn.span for turn in clip.cues.turns]) == (
+        ["reporter", "other"],
+        [Span(35, 40), Span(40, 50)],
+    )
 
 
 def test_a_damaged_transcript_file_is_named(tmp_path):

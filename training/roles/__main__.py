@@ -1,26 +1,29 @@
-"""Trains the shipped role model: `python -m castlist.training.roles DATA_DIR`."""
+"""Trains the shipped role model: `python -m castlist.training.roles DATA_DIR RUNS_DIR`."""
 
 import argparse
 from pathlib import Path
 
 from ...fusion.roles.inputs import input_headings
 from ...models.roles.role_model import SHIPPED_MODEL, RoleModel
-from ...models.roles.words import WordTable
-from ..transcripts import read_episodes
-from .fitting import train_on_transcripts
-from .windows import lessons_from
+from .material import Material
+from .probing import title_probes
+from .recipe import lessons_and_probes, trained_on
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds roles/")
+    parser.add_argument("data", type=Path, help="the folder that holds roles/ and benchmarks/")
+    parser.add_argument("runs", type=Path, help="the folder that holds the output folders broadcast/ and two-ways/")
     parser.add_argument("--output", type=Path, default=SHIPPED_MODEL)
     arguments = parser.parse_args()
-    episodes = read_episodes(arguments.data / "roles")
-    network = train_on_transcripts([lessons for _, lessons in lessons_from(episodes, WordTable.load(), seed=0)], seed=0)
-    sources = ", ".join(sorted({episode.source for episode in episodes}))
+    material = Material.load(arguments.data, arguments.runs)
+    titles = title_probes(material.episodes, material.encode)
+    windows = material.windows(titles)
+    lessons, probes = lessons_and_probes(windows, titles)
+    videos = {window.programme for window in windows if window.kind != "transcripts"}
+    origin = f"{len(material.episodes)} transcripts and {len(videos)} videos"
     arguments.output.write_bytes(
-        RoleModel(network, input_headings(), f"{len(episodes)} transcripts ({sources})").to_bytes()
+        RoleModel(trained_on(lessons), probes, material.encode, input_headings(), origin).to_bytes()
     )
     print(f"Written to {arguments.output}")
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +11,14 @@ import numpy as np
 import pandas as pd
 import torch
 
-from ...fusion.roles.inputs import examples_of, input_headings
-from ...fusion.roles.media import media_examples, voice_model_of
-from ...fusion.roles.script import script_of, speech_of_turns
-from ...models.roles.embedding_fusion import EMBEDDING_FUSION, RoleNetwork, joined, present
+from ...fusion.roles.classifying import examples_of
+from ...fusion.roles.media import voice_model_of
+from ...models.roles.embedding_fusion import EARLIER, EMBEDDING_FUSION, Examples, RoleNetwork, joined, present
 from ...models.roles.role_model import RoleModel
-from ...models.roles.words import WordTable
 from ...records import ROLES, InputError
 from ...records.files import AnyPath, write_whole
 from .fitting import Lessons, Schedule, fit
-from .labels import LabelledVideo
+from .labels import LabelledVideo, answers_of
 from .scoring import UNLABELLED, Answers, scores_row
 
 MIN_PEOPLE = 8
@@ -56,19 +54,6 @@ class Trained:
         write_whole(Path(path), self.model.to_bytes())
 
 
-def _answers(video: LabelledVideo) -> Answers:
-    """A speech has the role of most of its labelled time."""
-    speech = speech_of_turns(video.speakers)
-    durations_s = np.array([turn.span.duration for turn in video.cues.turns], np.float32)
-    seconds = np.zeros((speech[-1] + 1, len(ROLES)))
-    for turn, role in enumerate(video.roles):
-        if role:
-            seconds[speech[turn], ROLES.index(role)] += durations_s[turn] + 1e-3
-    person = np.unique(video.speakers, return_inverse=True)[1][np.unique(speech, return_index=True)[1]]
-    roles = np.where(seconds.any(axis=1), seconds.argmax(axis=1), UNLABELLED)
-    return Answers(person, np.bincount(speech, durations_s).astype(np.float32), roles)
-
-
 def _label_warnings(answers: Answers) -> list[str]:
     counts = np.bincount(answers.people(), minlength=len(ROLES))
     if counts.sum() < MIN_PEOPLE or np.count_nonzero(counts) < 2:
@@ -88,36 +73,22 @@ def _label_warnings(answers: Answers) -> list[str]:
 
 def check_labels(videos: Sequence[LabelledVideo]) -> list[str]:
     """Warnings about roles with few labels. Stops where there are too few to train at all."""
-    return _label_warnings(Answers.join([_answers(video) for video in videos]))
+    return _label_warnings(Answers.join([answers_of(video) for video in videos]))
 
 
-def _examples(videos: Sequence[LabelledVideo], voice_model: str) -> dict[str, torch.Tensor]:
-    """A video that lacks a modality which another has gets rows of NaN for it."""
-    table = WordTable.load()
-    parts = [
-        {
-            **examples_of(script_of(video.cues, video.speakers, video.titles, video.names, table)),
-            **media_examples(video.cues, video.speakers, voice_model),
-        }
-        for video in videos
-    ]
-    widths = {name: rows.shape[1] for part in parts for name, rows in part.items()}
-    blanks = [{name: torch.full((len(part["context"]), n), torch.nan) for name, n in widths.items()} for part in parts]
-    return dict(joined([blank | part for blank, part in zip(blanks, parts, strict=True)]))
+def _examples(videos: Sequence[LabelledVideo], model: RoleModel) -> Examples:
+    return joined([examples_of(video.cues, video.who, model) for video in videos])
 
 
 def train(videos: Sequence[LabelledVideo], folds: Sequence[Collection[str]], recipe: Recipe, track: Track) -> Trained:
     """Each fold is held out in turn. The model is then trained on all videos, unless the one fold is a fixed split."""
-    warnings, parts = check_labels(videos), [_answers(video) for video in videos]
+    warnings, parts = check_labels(videos), [answers_of(video) for video in videos]
     answers = Answers.join(parts)
     video_ids = np.repeat([video.cues.video for video in videos], [len(part.role) for part in parts])
     voice_model = Counter(voice_model_of(video.cues) for video in videos).most_common(1)[0][0]
-    if "audio" in recipe.start.branches:
+    if "sound" in recipe.start.branches:
         voice_model = recipe.present.voice_model
-    examples = _examples(videos, voice_model)
-    labelled_s = (answers.durations_s + 1) * (answers.role != UNLABELLED)
-    # Between every person counting the same and every second counting the same.
-    weights = labelled_s / np.sqrt(np.bincount(answers.person, labelled_s)[answers.person] + 1)
+    examples, weights = _examples(videos, replace(recipe.present, voice_model=voice_model)), answers.weights()
     allowed = torch.eye(len(ROLES), dtype=torch.bool)[answers.role]
 
     def trained_without(rows: np.ndarray) -> RoleNetwork:
@@ -137,15 +108,13 @@ def train(videos: Sequence[LabelledVideo], folds: Sequence[Collection[str]], rec
         rows = np.isin(video_ids, list(fold))
         network = trained_without(rows)
         for name, opinion in network.opinions(examples).items():
-            if name in examples and not present(examples[name]).any():
+            if name.startswith(EARLIER) or (name in examples and not present(examples[name]).any()):
                 continue
             opinions.setdefault(name, np.zeros((len(rows), len(ROLES)), np.float32))[rows] = opinion.numpy()[rows]
         held_out |= rows
     if held_out.all():
         network = trained_without(~held_out)
-    before = (
-        examples if recipe.present.voice_model in ("", voice_model) else _examples(videos, recipe.present.voice_model)
-    )
+    before = examples if recipe.present.voice_model in ("", voice_model) else _examples(videos, recipe.present)
     opinions[PRESENT_MODEL] = recipe.present.network.opinions(before)[EMBEDDING_FUSION].numpy()
     scored = Answers(answers.person, answers.durations_s, np.where(held_out, answers.role, UNLABELLED))
     scores = pd.DataFrame([scores_row(scored, opinion) for opinion in opinions.values()], list(opinions))
@@ -156,7 +125,8 @@ def train(videos: Sequence[LabelledVideo], folds: Sequence[Collection[str]], rec
             "Keep the present one, or label more videos."
         )
     count = len(videos) if held_out.all() else len(videos) - len(folds[0])
-    model = RoleModel(
-        network, input_headings(), f"{count} of the user's videos", voice_model if "audio" in network.branches else ""
+    voice_model = voice_model if "sound" in network.branches else ""
+    model = replace(
+        recipe.present, network=network, trained_on=f"{count} of the user's videos", voice_model=voice_model
     )
     return Trained(model, scores, sum(map(len, folds)), warnings)

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor, nn
 
-from ...models.roles.embedding_fusion import Examples, RoleNetwork, Scaler, joined, present
-from ...models.roles.role_model import blank_network
+from ...models.roles.embedding_fusion import Examples, RoleNetwork, joined, present, title_scores
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -45,10 +44,8 @@ class Schedule:
     """0 keeps the roles as frequent as they are in the labels; 1 makes them all equally frequent."""
     fusion_balance: float = 0.8
     """Lower, so that where nothing tells, the answer leans to the commonest role."""
-
-    def for_words(self) -> "Schedule":
-        """Trained in full, the convolution learns the few commentators by heart, and the fusion then trusts it."""
-        return replace(self, steps=self.steps // 2, weight_decay=0, balance=self.balance / 2)
+    shallow: tuple[str, ...] = ("text", "audio", "image")
+    """The branches that get no hidden layer."""
 
     def for_fusion(self) -> "Schedule":
         return replace(self, steps=self.steps // 2, weight_decay=3 * self.weight_decay, balance=self.fusion_balance)
@@ -77,19 +74,16 @@ def _optimise(
     module.eval()
 
 
-def _add_branches(network: RoleNetwork, lessons: Lessons) -> None:
+def _add_branches(network: RoleNetwork, lessons: Lessons, plan: Schedule) -> None:
     for name, inputs in lessons.examples.items():
         labelled = present(inputs) & (lessons.weights > 0)
         if name not in network.branches and labelled.any():
-            reader = network.add_branch(name, inputs.shape[1] if inputs.is_floating_point() else None).reader
-            if isinstance(reader, Scaler):
-                reader.adapt(inputs[labelled])
+            network.add_branch(name, inputs.shape[1], name not in plan.shallow).reader.adapt(inputs[labelled])
 
 
 def _fit_branch(network: RoleNetwork, name: str, lessons: Lessons, plan: Schedule) -> None:
     inputs, branch, device = lessons.examples[name], network.branches[name], network.device
     dropout = plan.context_dropout if name == "context" else plan.dropout
-    plan = plan if inputs.is_floating_point() else plan.for_words()
     if (weights := lessons.weights * present(inputs)).any():
         _optimise(branch, lambda rows: branch(inputs[rows].to(device), dropout), lessons.allowed, weights, plan)
 
@@ -118,24 +112,17 @@ def fit(network: RoleNetwork, lessons: Lessons, plan: Schedule, half: Tensor | N
     With few examples, every branch learns them by heart, and the fusion network cannot tell which to trust. Given
     `half` of the examples, it learns from embeddings of examples that the branches have not seen.
     """
-    _add_branches(network, lessons)
+    _add_branches(network, lessons, plan)
     unseen = {} if half is None else _unseen_embeddings(network, lessons, plan, half)
     embeddings, heard = _fit_branches(network, lessons, plan).embed(lessons.examples)
     embeddings |= unseen
+    titles = title_scores(lessons.examples).to(network.device)
 
     def scores(rows: Tensor) -> Tensor:
         kept = torch.rand(len(heard), len(rows)).to(network.device) > plan.modality_dropout
-        return network.fusion(
+        return titles[rows] + network.fusion(
             {name: embedding[rows] for name, embedding in embeddings.items()},
             {name: heard[name][rows] & keep for name, keep in zip(heard, kept, strict=True)},
         )
 
     _optimise(network.fusion, scores, lessons.allowed, lessons.weights, plan.for_fusion())
-
-
-def train_on_transcripts(lessons: Sequence[Lessons], seed: int) -> RoleNetwork:
-    """The recipe of the shipped model, which the benchmark repeats with one network left out."""
-    torch.manual_seed(seed)
-    network = blank_network()
-    fit(network, Lessons.join(lessons), Schedule())
-    return network

@@ -15,7 +15,8 @@ from ...formats.annotations.files import read_annotations
 from ...formats.text import read_lines
 from ...formats.video_ids import match_videos
 from ...fusion.roles import checked
-from ...models.roles.role_model import RoleModel, blank_network
+from ...models.roles.embedding_fusion import RoleNetwork
+from ...models.roles.role_model import RoleModel
 from ...models.runtime.device import choose_devices
 from ...models.store.model_store import ModelStore
 from ...pipeline.cues import load_cues
@@ -84,14 +85,14 @@ def train_roles(
 ) -> Trained:
     """The keywords are the options of `castlist train roles`. Each turn's sound and picture are saved in `out`."""
     chosen = choose_devices(device)[0]
-    present = checked(RoleModel.load(start, chosen.name))
+    present = checked(RoleModel.load(start, chosen.name, models))
     if text_only and present.needs_media and not from_scratch:
         raise InputError(f"{start} reads sound and pictures, so --text-only cannot go on from it. Add --from-scratch.")
     check_labels(videos)
     ids = [video.cues.video for video in videos]
     folds = own_split(ids, _listed(Path(validation), ids, notify)) if validation else folds_of(ids, leave_out == "show")
     torch.manual_seed(seed)
-    first = blank_network().to(chosen.name) if from_scratch else present.network
+    first = RoleNetwork().to(chosen.name) if from_scratch else present.network
     if not text_only:
         describer = TurnDescriber(ModelStore(Path(models) if models else None), chosen)
         videos = [_described(video, Path(out), describer, notify) for video in track(videos, "Sound and pictures")]

@@ -4,16 +4,35 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from ...formats.annotations.labels import Annotations, Label, is_named
-from ...records import Cues, Embeddings, Result, Role, Span, SpeakingFace, Turn, Word, name_key, tidy_name
+from ...fusion.roles import Identities
+from ...fusion.roles.script import speech_of_turns
+from ...records import (
+    ROLES,
+    Cues,
+    Embeddings,
+    FaceTrack,
+    Likeness,
+    Result,
+    Role,
+    Span,
+    SpeakingFace,
+    Turn,
+    Word,
+    name_key,
+    tidy_name,
+)
 from ...records.geometry import SpanIndex
 from ...records.speech import turns_of_words
+from .scoring import UNLABELLED, Answers
 
 MIN_COVER = 0.5
 """A turn takes a timed label's role only if that role covers this share of it."""
+SLIVER_S = 0.5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -21,9 +40,7 @@ class LabelledVideo:
     """What `classify` is given, with the answers."""
 
     cues: Cues
-    speakers: Sequence[str]
-    titles: Mapping[str, str]
-    names: Mapping[str, str]
+    who: Identities
     roles: Sequence[Role | None]
     """For each turn."""
     audio_track: int | None = None
@@ -33,7 +50,9 @@ class LabelledVideo:
 def cues_in(result: Result) -> Cues:
     """What a result keeps of the cues, for a video whose cues came from other tools and were not saved."""
     turns = tuple(Turn(turn.span, turn.person) for turn in result.turns)
-    return Cues(result.video, result.duration_s, turns=turns, words=result.words, recording=result.recording)
+    tracks = tuple(FaceTrack(face.span, face.person, face.box) for face in result.faces)
+    seen = Cues(result.video, result.duration_s, result.shots, tracks=tracks, captions=result.captions)
+    return replace(seen, turns=turns, words=result.words, recording=result.recording)
 
 
 def _audio_track(result: Result) -> int | None:
@@ -80,9 +99,7 @@ def on_found_turns(cues: Cues, result: Result, labels: Annotations, corrected: M
         else:
             by_name = stated.get(name_key(people[turn.person].name or turn.person))
             roles.append(by_name or stated.get(name_key(turn.person)) or by_face.get(turn.person))
-    titles = {person.id: person.title for person in result.people}
-    names = {person.id: person.name for person in result.people if person.name}
-    return LabelledVideo(cues, [turn.person for turn in result.turns], titles, names, roles, _audio_track(result))
+    return LabelledVideo(cues, Identities.of(result), roles, _audio_track(result))
 
 
 def _words(label: Label, heard: Sequence[Word]) -> list[Word]:
@@ -126,4 +143,46 @@ def on_reference_turns(cues: Cues, result: Result, labels: Annotations) -> Label
     )
     titles = {name_key(person.name): person.title for person in result.people if person.name}
     names = {name_key(label.name): tidy_name(label.name) for label in timed if is_named(label.name)}
-    return LabelledVideo(recut, speakers, titles, names, [label.role for label in timed], _audio_track(result))
+    keys = {person.id: name_key(person.name or person.id) for person in result.people}
+    who = Identities(speakers, [keys[face.person] for face in result.faces], names, titles)
+    return LabelledVideo(recut, who, [label.role for label in timed], _audio_track(result))
+
+
+def answers_of(video: LabelledVideo) -> Answers:
+    """A speech has the role of most of its labelled time."""
+    speakers = video.who.speakers
+    speech = speech_of_turns(speakers)
+    durations_s = np.array([turn.span.duration for turn in video.cues.turns], np.float32)
+    seconds = np.zeros((speech[-1] + 1, len(ROLES)))
+    for turn, role in enumerate(video.roles):
+        if role:
+            seconds[speech[turn], ROLES.index(role)] += durations_s[turn] + 1e-3
+    person = np.unique(speakers, return_inverse=True)[1][np.unique(speech, return_index=True)[1]]
+    roles = np.where(seconds.any(axis=1), seconds.argmax(axis=1), UNLABELLED)
+    return Answers(person, np.bincount(speech, durations_s).astype(np.float32), roles)
+
+
+def _rows(likeness: Likeness | None, rows: list[int]) -> Embeddings | None:
+    if not isinstance(likeness, Embeddings):
+        return None
+    return Embeddings(likeness.model, likeness.vectors[rows], likeness.calibration)
+
+
+def cut_to(video: LabelledVideo, span: Span) -> LabelledVideo:
+    """What a clip of that span would show, but that its people are told apart as well as in the whole."""
+    cues, who = video.cues, video.who
+
+    def within(parts: Sequence[Any]) -> tuple[list[int], tuple[Any, ...]]:
+        kept = [i for i, part in enumerate(parts) if part.span.overlap(span) > min(part.span.duration / 2, SLIVER_S)]
+        edges = ((max(parts[i].span.start, span.start), min(parts[i].span.end, span.end)) for i in kept)
+        return kept, tuple(replace(parts[i], span=Span(*own)) for i, own in zip(kept, edges, strict=True))
+
+    (heard, turns), (seen, tracks) = within(cues.turns), within(cues.tracks)
+    clip = Cues(cues.video, span.end, within(cues.shots)[1], tracks=tracks, turns=turns, words=within(cues.words)[1])
+    return LabelledVideo(
+        replace(
+            clip, captions=within(cues.captions)[1], voices=_rows(cues.voices, heard), faces=_rows(cues.faces, seen)
+        ),
+        Identities([who.speakers[i] for i in heard], [who.faces[i] for i in seen], who.names),
+        [video.roles[i] for i in heard],
+    )

@@ -32,6 +32,11 @@ class Answers:
             np.concatenate([part.role for part in parts]),
         )
 
+    def weights(self) -> Floats:
+        """For training: between every person counting the same and every second counting the same."""
+        labelled_s = (self.durations_s + 1) * (self.role != UNLABELLED)
+        return (labelled_s / np.sqrt(np.bincount(self.person, labelled_s)[self.person] + 1)).astype(np.float32)
+
     def summed_up(self, probabilities: Floats) -> Numbers:
         """Each labelled person's role, from their labelled speeches weighted by duration."""
         labelled = self.role != UNLABELLED
