@@ -1,7 +1,8 @@
 """What the sentence encoder reads of each person: their titles, some of their words, and the words around them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from zlib import crc32
 
 import numpy as np
@@ -109,18 +110,21 @@ def read(script: RoleScript, introductions: Introductions, encode: Encode, probe
     def means(place: str) -> list[Floats]:
         return [np.mean([vectors[text] for text in own[place]] or unread([""]), axis=0) for own in placed]
 
-    def kinds(groups: Iterable[Sequence[str]]) -> Floats:
-        """The strongest sign of each kind among a person's lines."""
+    def kinds(groups: Iterable[Sequence[str]], pool: Callable[[Floats], Floats]) -> Floats:
         rows = [
-            probes.title_kinds(own, np.array([vectors[t] for t in own])).max(axis=0) if own else _NO_TITLE
-            for own in groups
+            pool(probes.title_kinds(own, np.array([vectors[t] for t in own]))) if own else _NO_TITLE for own in groups
         ]
         return np.array(rows, np.float32)
 
-    said = [kinds(own[side] for own in placed) for side in SIDES]
     return Reading(
         np.stack([means(place) for place in PLACES], axis=1),
         [[terms_in(own[place]) for own in whole] for place in PLACES],
-        np.hstack(said),
-        kinds(titles),
+        np.hstack([kinds((own[side] for own in placed), partial(np.max, axis=0)) for side in SIDES]),
+        kinds(titles, _clearest),
     )
+
+
+def _clearest(kinds: Floats) -> Floats:
+    """Of a person's titles. It is squared, since a regularised probe leaves some chance to every kind."""
+    squares = kinds[kinds.max(axis=1).argmax()] ** 2
+    return squares / squares.sum()

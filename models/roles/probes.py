@@ -18,12 +18,12 @@ from ...records.similarity import unit
 
 TITLE_ODDS = {  # host, commentator, reporter, other
     "host": (0.35, 0.005, 0.005, 0.002),
-    "commentator": (0.003, 0.68, 0.01, 0.015),
+    "commentator": (0.003, 0.68, 0.01, 0.005),
     "reporter": (0.005, 0.02, 0.55, 0.003),
     "other": (0.02, 0.06, 0.04, 0.9),
     "journalist": (0.01, 0.22, 0.05, 0.01),
     "outlet": (0.06, 0.02, 0.22, 0.01),
-    "place": (0.015, 0.01, 0.14, 0.04),
+    "place": (0.015, 0.01, 0.14, 0.03),
     "phrase": (0.06, 0.06, 0.06, 0.06),
 }
 """How often each role is captioned with each kind of title. These are estimates: too few real captions have labels.
