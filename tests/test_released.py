@@ -9,6 +9,7 @@ from zlib import crc32
 import msgspec
 import numpy as np
 import pytest
+import torch
 
 from castlist.archive import load
 from castlist.archive.folder import VideoFiles
@@ -134,3 +135,13 @@ def test_the_role_model_keeps_what_it_learnt_of_turn_taking():
         network.branches["earlier context"].layers[0].weight.detach()[:, -len(turn_taking) :],
         old["branches.context.layers.0.weight"][:, -len(turn_taking) :],
     )
+
+
+def test_a_role_model_that_listens_keeps_that_branch_and_its_say(tmp_path):
+    old = WeightsFile.load(RELEASED / "roles.safetensors")
+    heard = {key.replace(".title.", ".audio."): array for key, array in old.arrays.items()}
+    notes = {**old.notes, "branches": old.notes["branches"].replace("title", "audio"), "voice_model": "GE2E"}
+    WeightsFile(heard, notes=notes).save(tmp_path / "old.safetensors")
+    model = RoleModel.load(tmp_path / "old.safetensors")
+    assert (model.needs_media, model.voice_model) == (True, "GE2E")
+    assert model.network.opinions({"sound": torch.eye(4)})["embedding fusion"].argmax(dim=1).tolist() == [0, 1, 2, 3]

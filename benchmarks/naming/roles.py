@@ -159,7 +159,7 @@ def pieces(material: Material, models: dict[str, RoleModel]) -> dict[str, np.nda
         update(Path(folder))
         ways = {"isolated": {result.video: result for _, result, _ in cut}, "one folder": dict(load(Path(folder)))}
     return {
-        way: f1_of(sum(confusions(piece, [turn.role for turn in results[own.video].turns]) for piece, own, _ in cut))
+        way: f1_of(np.sum([confusions(piece, [t.role for t in results[own.video].turns]) for piece, own, _ in cut], 0))
         for way, results in ways.items()
     }
 

@@ -71,7 +71,7 @@ class Introductions:
     def passages(self) -> list[dict[str, list[str]]]:
         """For each person, the words before their full name and those after it."""
         full = [call for call in self._calls if call.end - call.start > 1]
-        sides: list[list[tuple[float, str, str]]] = [[] for _ in self._script.people]
+        sides: list[list[tuple[float, list[str], list[str]]]] = [[] for _ in self._script.people]
         for left, call, right in zip([None, *full], full, [*full[1:], None], strict=False):
             words = self._words[call.speech]
             low = max(call.start - TITLE_WORDS, left.end if left and left.speech == call.speech else 0)
@@ -86,11 +86,11 @@ class Introductions:
                 stops += [i + 1 for i, word in enumerate(before[:-1]) if word.endswith(",")]
             length = next((i + 1 for i, word in enumerate(after) if _SENTENCE_END.search(word)), len(after))
             distance = abs(call.speech + 0.5 - self._script.speeches_of[call.person][0])
-            sides[call.person].append((distance, " ".join(before[max(stops, default=0) :]), " ".join(after[1:length])))
+            sides[call.person].append((distance, before[max(stops, default=0) :], after[1:length]))
+        nearest = (sorted(own, key=lambda said: said[0])[:MAX_INTRODUCTIONS] for own in sides)
         return [
-            {side: [said[column] for said in nearest if said[column]] for column, side in enumerate(SIDES, 1)}
-            for own in sides
-            for nearest in [sorted(own, key=lambda side: side[0])[:MAX_INTRODUCTIONS]]
+            {side: [" ".join(said[i]) for _, *said in own if said[i]] for i, side in enumerate(SIDES)}
+            for own in nearest
         ]
 
     def features(self) -> Columns:

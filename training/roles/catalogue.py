@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -67,7 +68,8 @@ def catalogued(cues: Cues, result: Result, credits: Sequence[Credit]) -> Labelle
         for story in credits
         if story.credit == "Journaliste" and story.span.duration < MAX_STORY_S
     ]
-    for heard in reports:
-        roles = dict.fromkeys(heard[:1], "reporter") | roles
-    roles = dict.fromkeys((person for heard in reports for person in heard), "other") | roles
+    for heard in filter(None, reports):
+        roles.setdefault(heard[0], "reporter")
+    for person in chain(*reports):
+        roles.setdefault(person, "other")
     return LabelledVideo(cues, Identities.of(result), [roles.get(turn.person) for turn in result.turns])

@@ -116,7 +116,7 @@ def _probes(titles: Probes, windows: Sequence[Window], scales: dict[str, float])
     for window in windows:
         rows.append(np.zeros((len(window.inputs.reading.vectors), len(ROLES)), np.float32))
         np.add.at(rows[-1], window.inputs.person, window.allowed * window.weights[:, None] * scales[window.kind])
-    readings, kept = [window.inputs.reading for window in windows], (weights := np.vstack(rows)).any(axis=1)
+    readings, kept = [window.inputs.reading for window in windows], (weights := np.vstack(rows)).sum(axis=1) > 0
     terms = [
         list(compress(chain(*place), kept)) for place in zip(*(reading.terms for reading in readings), strict=True)
     ]
