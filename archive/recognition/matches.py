@@ -16,7 +16,7 @@ import msgspec
 from ...fusion.revision import Match, match_of
 from ...fusion.revision.profiles import Profile
 from ...fusion.revision.recognition import Finding, bar_for, find, neighbours
-from ...fusion.revision.roles import Votes, learnt_role, taught_role, votes_for
+from ...fusion.revision.roles import Votes, learnt_role, votes_for
 from ...records import InputError, Role
 from ...records.files import key_of
 from ..index.database import Database
@@ -46,7 +46,7 @@ def enter_profiles(database: Database, no: int, profiles: Sequence[Profile], is_
         row = database.execute(
             "INSERT INTO profiles (no, name, is_seed, is_shared, gallery, role, state)"
             " VALUES (?, ?, ?, ?, ?, ?, 'new')",
-            (no, profile.name, profile.confidence > 0, is_shared, gallery, taught_role(profile) if is_shared else None),
+            (no, profile.name, profile.confidence > 0, is_shared, gallery, profile.teaches if is_shared else None),
         )
         database.execute("INSERT INTO embeddings VALUES (?, ?)", (row.lastrowid, packed))
 

@@ -136,12 +136,14 @@ def pieces_of(video: LabelledVideo, model: RoleModel) -> Iterator[tuple[Labelled
     for start in range(0, int(video.cues.duration_s), PIECE_S):
         if not any((piece := cut_to(video, Span(start, start + PIECE_S))).roles):
             continue
-        cues, who = piece.cues, piece.who
+        cues, who, titles = piece.cues, piece.who, piece.who.all_titles(piece.cues.captions)
         heard = zip(cues.turns, who.speakers, classify(cues, who, model).turns, strict=True)
         turns = tuple(SpeakerTurn(turn.span, person, 0.0, *likeliest_role(row)) for turn, person, row in heard)
         faces = tuple(SeenFace(track.span, person, 0.0) for track, person in zip(cues.tracks, who.faces, strict=True))
         people = tuple(
-            person_of(id, None, [part for part in (*turns, *faces) if part.person == id], "", ())
+            person_of(
+                id, None, [part for part in (*turns, *faces) if part.person == id], "".join(titles.get(id, ())), ()
+            )
             for id in dict.fromkeys((*who.speakers, *who.faces))
         )
         result = Result(f"{cues.video}_{start}", cues.duration_s, people, cues.shots, turns=turns, faces=faces)

@@ -10,6 +10,7 @@ import numpy as np
 from ...records import ROLES, Calibration, Embeddings, Floats, Person, Result
 from ...records.geometry import SpanIndex
 from ...records.people import TurnOrFace
+from ...records.roles import FoundRole
 from ...records.speech import turns_of_words
 from .biometrics import Biometrics
 
@@ -26,6 +27,8 @@ MIN_CLARITY = 0.9
 FULL_WEIGHT_S = 10.0
 # A name that the video itself finds this likely for someone, though too doubtful to give, keeps other names off.
 MIN_LEANING = 0.25
+# A role is clear if it is this likely: with a title, in a conversation, and for a lone voice, which is all but a guess.
+CLEAR_TITLED, CLEAR_IN_COMPANY, CLEAR_ALONE = 0.5, 0.75, 0.95
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +60,8 @@ class Profile:
     leaning: str = ""
     roles: tuple[float, ...] = ()
     """The probability of each of `ROLES`, from this video alone."""
-    speaks: bool = False
+    teaches: FoundRole | None = None
+    """Empty for someone who learns their role from other videos. None for someone silent whose role is known."""
 
     @property
     def is_seed(self) -> bool:
@@ -84,9 +88,9 @@ def profiles_of(result: Result, biometrics: Biometrics, left_out: Collection[str
         return []
     faces = _embeddings(result.faces, biometrics.faces, 0.0)
     voices = _embeddings(result.turns, biometrics.without(_unclear_turns(result), ()).voices, MIN_VOICE_S)
-    leanings = _leanings(result)
+    leanings, is_alone = _leanings(result), len({turn.person for turn in result.turns}) < 2
     return [
-        _described(Profile(result.video, p.id, p.name or "", face, voice, leaning=leanings.get(p.id, "")), p)
+        _described(Profile(result.video, p.id, p.name or "", face, voice, leaning=leanings.get(p.id, "")), p, is_alone)
         for p in result.people
         for face, voice in [(faces.get(p.id), voices.get(p.id))]
         if (face or voice) and p.id not in left_out
@@ -104,10 +108,11 @@ def _unclear_turns(result: Result) -> list[int]:
     return [turn for turn in range(len(result.turns)) if fmean(heard[turn] or [-1]) < least]
 
 
-def _described(profile: Profile, person: Person) -> Profile:
+def _described(profile: Profile, person: Person, is_alone: bool) -> Profile:
     """With the person's role, and the reason for their name."""
     roles = tuple(person.role_probabilities.get(role, 0.0) for role in ROLES)
-    profile = replace(profile, roles=roles, speaks=person.speaking_s > 0)
+    is_clear = max(roles) >= (CLEAR_TITLED if person.title else CLEAR_ALONE if is_alone else CLEAR_IN_COMPANY)
+    profile = replace(profile, roles=roles, teaches=(person.role if person.speaking_s else None) if is_clear else "")
     direct = [evidence for evidence in person.evidence if evidence.source in DIRECT_SOURCES]
     if not person.name or not direct:
         return profile

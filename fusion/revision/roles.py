@@ -1,4 +1,4 @@
-"""Lets people whose role is clear teach it to the same face or voice in other videos."""
+"""Lets people whose role is clear teach it to the same face or voice in other videos, and no further."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,8 +13,6 @@ from .draft import OUTSIDE_HELP, Draft
 from .profiles import Profile
 from .recognition import bar_for, match_scores, neighbours
 
-CLEAR = 0.75
-"""A speaker whose role is this likely teaches it. The others learn, and never pass on what they learnt."""
 KEEPS_ROLE = 0.85
 """How often someone has the role that they have elsewhere: reporters present, and hosts are guests."""
 MIN_AGREEMENT = 2 / 3
@@ -25,16 +23,9 @@ Votes = Counter[tuple[int, Role]]
 """Teachers by their score, rounded down, and role. Counts add up in any order, and serve whatever the bar becomes."""
 
 
-def taught_role(profile: Profile) -> FoundRole | None:
-    """Empty for a learner. None for someone who is neither: silent, with a role from a title or a user."""
-    if max(profile.roles, default=1) < CLEAR:
-        return ""
-    return ROLES[int(np.argmax(profile.roles))] if profile.speaks else None
-
-
 def votes_for(learners: Sequence[Profile], teachers: Sequence[Profile]) -> Iterator[tuple[int, Votes]]:
     """By position, for the learners who are like any teacher."""
-    roles, lowest = list(map(taught_role, teachers)), _bar(0)
+    lowest = _bar(0)
     for position, near, by_side in neighbours(learners, teachers):
         learner, others = learners[position], [teachers[teacher] for teacher in near.tolist()]
         scores = match_scores(learner, others, by_side)[0].tolist()
@@ -42,8 +33,8 @@ def votes_for(learners: Sequence[Profile], teachers: Sequence[Profile]) -> Itera
             position,
             Counter(
                 (int(score), role)
-                for teacher, other, score in zip(near.tolist(), others, scores, strict=True)
-                if score >= lowest and other.video != learner.video and (role := roles[teacher])
+                for other, score in zip(others, scores, strict=True)
+                if score >= lowest and other.video != learner.video and (role := other.teaches)
             ),
         )
 

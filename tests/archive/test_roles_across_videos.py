@@ -53,3 +53,10 @@ def test_a_corrected_role_teaches_until_the_correction_goes(tmp_path, capsys):
     (tmp_path / "corrections.csv").write_text("")
     update(tmp_path)
     assert roles(tmp_path) == {"mon": "", "tue": ""}
+
+
+def test_a_likely_role_teaches_by_its_title_and_a_lone_voice_does_not(tmp_path):
+    own, biometrics = clip("titled", "a", roles=(0.1, 0.6, 0.1, 0.2))
+    titled = replace(own, people=(replace(own.people[0], title="Analyst"),)), biometrics
+    add(tmp_path, titled, *(clip(f"lone{n}", "a", roles=(0.05, 0.1, 0.05, 0.8)) for n in range(3)))
+    assert set(roles(tmp_path).values()) == {"commentator"}
