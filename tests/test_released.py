@@ -19,6 +19,7 @@ from castlist.archive.totals import totals
 from castlist.archive.update import save_result, update
 from castlist.fusion.fuse import fuse
 from castlist.fusion.roles.inputs import input_headings
+from castlist.models.roles.embedding_fusion import RoleNetwork
 from castlist.models.roles.role_model import TURN_TAKING_FEATURES, RoleModel
 from castlist.models.weights_file import WeightsFile
 from castlist.pipeline.fusion_config import load_fusion
@@ -144,4 +145,8 @@ def test_a_role_model_that_listens_keeps_that_branch_and_its_say(tmp_path):
     WeightsFile(heard, notes=notes).save(tmp_path / "old.safetensors")
     model = RoleModel.load(tmp_path / "old.safetensors")
     assert (model.needs_media, model.voice_model) == (True, "GE2E")
-    assert model.network.opinions({"sound": torch.eye(4)})["embedding fusion"].argmax(dim=1).tolist() == [0, 1, 2, 3]
+    (alone := RoleNetwork()).add_branch("title", 4, deep=True)
+    WeightsFile({key: old.arrays[key] for key in alone.state_dict()}).fill(alone)
+    before = alone.fusion(*alone.embed({"title": torch.eye(4)}))
+    after = model.network.fusion(*model.network.embed({"sound": torch.eye(4)}))
+    torch.testing.assert_close(after - after[0], (before - before[0]) / 2)
