@@ -19,6 +19,8 @@ _MARGINS = ((0.15, 0.0), (0.4, 0.1), (0.0, -0.06), (0.25, 0.03), (0.1, 0.15))
 """Across and down for each reading in turn, in line heights. Varied crops err differently, even on a frozen picture."""
 _CROP_MARGINS = 0.4, 0.15
 """They hold all of those, and keep the letters clear of the edge."""
+_MAX_CROP_HEIGHT_PX = 96
+"""Neither reader uses more, and hundreds of crops wait to be read."""
 _MIN_STROKE_PITCH, _MIN_WIDTH = 0.23, 0.7
 """The reader's cost is by the width, so a first reading is squeezed until its strokes are this many heights apart."""
 _SURE_SCORE = 0.9
@@ -58,6 +60,9 @@ def crop_line(picture: Image, line: Box) -> Crop:
     pixels, (height, width) = picture[rows, columns].copy(), picture.shape[:2]
     left, right = ((side * width - columns.start) / pixels.shape[1] for side in (line.left, line.right))
     top, bottom = ((side * height - rows.start) / len(pixels) for side in (line.top, line.bottom))
+    if len(pixels) > _MAX_CROP_HEIGHT_PX:
+        size = max(1, pixels.shape[1] * _MAX_CROP_HEIGHT_PX // len(pixels)), _MAX_CROP_HEIGHT_PX
+        pixels = np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8)
     return Crop(pixels, Box(left, top, right, bottom), columns.start / width, min(columns.stop / width, 1.0))
 
 
