@@ -23,7 +23,10 @@ class Node:
 
 
 def fused(graph: onnx.GraphProto) -> tuple[list[Node], Constants]:
-    """Without copies, with each bias in its convolution, and with GELU as one operator."""
+    """Without copies, with each bias in its convolution, and with GELU as one operator.
+
+    A graph that was exported for one picture takes a batch.
+    """
     constants = {value.name: numpy_helper.to_array(value) for value in graph.initializer}
     outputs, aliases, plain = [value.name for value in graph.output], dict[str, str](), list[Node]()
     for node in graph.node:
@@ -34,10 +37,13 @@ def fused(graph: onnx.GraphProto) -> tuple[list[Node], Constants]:
             attributes = {attribute.name: helper.get_attribute_value(attribute) for attribute in node.attribute}
             plain.append(Node(node.op_type, reads, list(node.output), attributes))
     readers = Counter([name for node in plain for name in node.reads] + outputs)
-    nodes: list[Node] = []
+    axes = graph.input[0].type.tensor_type.shape.dim
+    is_for_one, nodes = len(axes) == 4 and axes[0].dim_value == 1, list[Node]()
     for node in plain:
         nodes.append(node)
-        if _is_chain(nodes[-2:], ["Conv", "Add"], readers) and len(nodes[-2].reads) == 2:
+        if is_for_one and node.kind == "Reshape" and list(shape := constants.get(node.reads[1], ()))[:2] == [1, -1]:
+            constants[node.reads[1]] = np.array([0, *shape[1:]])  # which keeps the batch's size
+        elif _is_chain(nodes[-2:], ["Conv", "Add"], readers) and len(nodes[-2].reads) == 2:
             bias, kernel = constants.get(node.reads[1]), constants.get(nodes[-2].reads[1])
             if bias is not None and kernel is not None and bias.shape == (1, len(kernel), 1, 1):
                 constants[name := f"{node.reads[1]} flat"] = bias.ravel()

@@ -1,10 +1,15 @@
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 import pytest
+from matplotlib import cbook
 
-from castlist.models.face.detection import Detection
+from castlist.models.face.detection import Detection, YuNet
 from castlist.models.face.embedding import SFACE
+from castlist.models.runtime.device import Device
+from castlist.models.store import registry
+from castlist.models.store.graphs import GRAPHS
 from castlist.models.voice.vad import STEP_S
 from castlist.pipeline.faces.active_speaker import find_speaking_faces
 from castlist.pipeline.faces.clustering import cluster_faces
@@ -12,6 +17,7 @@ from castlist.pipeline.faces.tracking import FaceFollower, FollowedFace
 from castlist.pipeline.speakers.vad import Speech
 from castlist.records import Box, Span, Turn
 from castlist.records.similarity import unit
+from tests.real_models import store_with
 
 POINTS = np.array([(0.3, 0.4), (0.7, 0.4), (0.5, 0.6), (0.35, 0.8), (0.65, 0.8)], np.float32)
 
@@ -128,6 +134,16 @@ def test_a_track_is_split_where_another_person_takes_the_place():
 def test_neither_a_change_of_light_nor_one_odd_view_splits_a_track():
     for who in (lambda t: (0, 100 + 60 * (int(t) % 2)), lambda t: (1, 200) if 3 <= t < 3.3 else (0, 100)):
         assert [face.span for face in Tile(lambda _: [(0.4, 0.2)], who=who).follow(8)] == [Span(0, 8)]
+
+
+@pytest.mark.real_models
+def test_a_batch_of_pictures_gives_what_each_gives_alone():
+    photo = cv2.resize(cv2.imread(str(cbook.get_sample_data("grace_hopper.jpg", asfileobj=False))), (128, 150))
+    images, store = [photo, 0 * photo, photo[:, ::-1].copy()], store_with(registry.YUNET)
+    alone, batched = (YuNet(GRAPHS[registry.YUNET][0].load(store, Device(through_torch=on))) for on in (False, True))
+    found = [[face.box.left for face in faces] for faces in batched.detect_all(images)]
+    assert found == [pytest.approx([face.box.left for face in alone.detect(image)], abs=1e-3) for image in images]
+    assert list(map(len, found)) == [1, 0, 1]
 
 
 def followed(start, end, vector=None, lips=None):
