@@ -28,14 +28,12 @@ class FusionConfig:
     name_list: NameList = field(default_factory=NameList)
     start: Start = "clustering"
     """The strategy that first spreads the names: one of the three rules, or constrained clustering."""
-    scenes: bool = True
     min_confidence: float = MIN_CONFIDENCE
 
     def settings(self) -> dict[str, str | float | bool | None]:
         """As a result records them."""
         return {
             "strategy": self.start,
-            "scenes": self.scenes,
             "spoken_names": self.attribution is not None,
             "learnt_fusion": self.propagation is not None,
             "min_confidence": self.min_confidence,

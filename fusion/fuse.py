@@ -26,7 +26,7 @@ def conclude(gathered: Gathered, fusion: FusionConfig) -> Result:
         heard, seen = choose(graph, belief, stretch.grouping, fusion.min_confidence)
         turns.update(zip(stretch.turns, heard, strict=True))
         tracks.update(zip(stretch.tracks, seen, strict=True))
-        ranked = rank_names(graph, belief, fusion.propagation and fusion.propagation.shots, gathered.other_spellings)
+        ranked = rank_names(graph, belief, fusion.propagation, gathered.other_spellings)
         candidates.update(((one.shot, one.name), one) for one in ranked)
     cues = gathered.cues
     cast = cast_of([turns[i] for i in sorted(turns)], [tracks[i] for i in sorted(tracks)], gathered.claims)

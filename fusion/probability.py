@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
 
 Reals = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -40,8 +41,6 @@ def matched(odds: Reals, reuse: float = 0.0) -> Reals:
 
 def summed(values: NDArray[np.floating], groups: Ints, count: int) -> Reals:
     """The rows of `values` added up by group. A row of group -1 is left out."""
-    sums = np.zeros((count, *values.shape[1:]))
-    order = np.argsort(groups, kind="stable")
-    for group, rows in enumerate(np.split(order, np.searchsorted(groups[order], np.arange(count + 1)))[1:-1]):
-        sums[group] = values[rows].sum(axis=0)
-    return sums
+    rows = np.flatnonzero(groups >= 0)
+    members = csr_array((np.ones(len(rows), values.dtype), (groups[rows], rows)), shape=(count, len(groups)))
+    return np.asarray(members @ values, float)

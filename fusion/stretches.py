@@ -17,8 +17,8 @@ from .propagation.belief import Belief, Grouping
 from .propagation.graph import Graph, build_graph
 from .propagation.propagate import propagate
 
-# The turns and tracks of one stretch: about two hours of television.
-MAX_NODES = 2000
+# The turns and tracks of one stretch: about two hours of television, or one that is cut very fast.
+MAX_NODES = 3000
 # A given cluster with no name this firm in a stretch borrows its firmest from the others, at a discount.
 FIRM, BORROWED = 0.5, 0.9
 
@@ -112,12 +112,10 @@ def _with_borrowed(
 
 def _excerpt(cues: Cues, span: Span, turn_at: Mapping[int, int], track_at: Mapping[int, int]) -> Cues:
     """As much as propagation reads."""
-    shots = [i for i, shot in enumerate(cues.shots) if shot.span.overlap(span)]
-    scenery = ([each[i] for i in shots] if each else [] for each in (cues.scenes.cameras, cues.scenes.sketches))
     return replace(
         cues,
-        shots=tuple(cues.shots[i] for i in shots),
-        scenes=Scenes(*map(tuple, scenery)),
+        shots=tuple(shot for shot in cues.shots if shot.span.overlap(span)),
+        scenes=Scenes(),
         turns=tuple(cues.turns[i] for i in turn_at),
         voices=cues.voices and cues.voices.only(list(turn_at)),
         tracks=tuple(cues.tracks[i] for i in track_at),

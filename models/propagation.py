@@ -3,9 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
 from . import WEIGHTS
 from .trees import Trees
 from .weights_file import WeightsFile
@@ -17,16 +14,14 @@ SHIPPED = WEIGHTS / "propagation.safetensors"
 class PropagationModel:
     joins: Trees
     """Whether a turn belongs to a named voice."""
-    calibration: NDArray[np.float32]
-    """The coefficients of a logistic curve over the names that the joins give to turns."""
     shots: Trees
-    """Whether someone is seen speaking in a shot, where the cues have no face tracks to say so."""
+    """Whether someone is seen speaking in a shot."""
 
     @classmethod
     def load(cls, path: Path = SHIPPED) -> "PropagationModel":
         file = WeightsFile.load(path)
-        return cls(Trees.from_file(file, "joins"), file.arrays["calibration"], Trees.from_file(file, "shots"))
+        return cls(Trees.from_file(file, "joins"), Trees.from_file(file, "shots"))
 
     def save(self, path: Path = SHIPPED) -> None:
-        arrays = self.joins.arrays("joins") | {"calibration": self.calibration} | self.shots.arrays("shots")
+        arrays = self.joins.arrays("joins") | self.shots.arrays("shots")
         WeightsFile(arrays, {"joins": self.joins.headings, "shots": self.shots.headings}).save(path)

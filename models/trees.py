@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit
 
 from .weights_file import WeightsFile, check_headings
 
 _ARRAYS = "features", "thresholds", "leaves"
+_BATCH = 128  # rows that go down all the trees together, and still fit the processor's cache
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -22,17 +23,22 @@ class Trees:
     """Log odds, which add up over the trees."""
     headings: tuple[str, ...]
 
-    def __call__(self, table: NDArray[np.floating], headings: tuple[str, ...]) -> NDArray[np.float64]:
+    def __call__(
+        self, table: NDArray[np.floating], headings: tuple[str, ...], priors: ArrayLike = 0.0
+    ) -> NDArray[np.float64]:
+        """`priors` are the log odds that the trees were fitted to correct."""
         check_headings("A model of boosted trees", {"features": self.headings}, {"features": headings})
-        values, rows = table.astype(np.float32).ravel(), np.arange(len(table)) * table.shape[1]
-        inner = self.features.shape[1]
-        log_odds = np.zeros(len(table))
-        for features, thresholds, leaves in zip(self.features, self.thresholds, self.leaves, strict=True):
-            nodes = np.zeros(len(table), np.intp)
+        trees, inner = self.features.shape
+        firsts, log_odds = np.arange(trees, dtype=np.int32) * inner, np.zeros(len(table))
+        for start in range(0, len(table), _BATCH):
+            values = table[start : start + _BATCH].astype(np.float32)
+            rows = np.arange(0, values.size, table.shape[1], dtype=np.int32)[:, None]
+            nodes = np.zeros((len(values), trees), np.int32)
             for _ in range(inner.bit_length()):
-                nodes = 2 * nodes + 1 + (values[rows + features[nodes]] > thresholds[nodes])
-            log_odds += leaves[nodes - inner]
-        return expit(log_odds)
+                at = firsts + nodes
+                nodes = 2 * nodes + 1 + (values.take(rows + self.features.take(at)) > self.thresholds.take(at))
+            log_odds[start : start + _BATCH] = self.leaves[np.arange(trees), nodes - inner].sum(axis=1, dtype=float)
+        return expit(log_odds + np.asarray(priors))
 
     def arrays(self, prefix: str) -> dict[str, NDArray]:
         return {f"{prefix}.{part}": getattr(self, part) for part in _ARRAYS}

@@ -4,29 +4,42 @@
 
 The learnt parts are fitted again in folds, so no video is scored by a model that saw it. The REPERE test set is
 scored with the shipped model, and only with --test: it is not for tuning. The development set's face tracks lose
-their times, so that its cues are like the other two sets'.
+their times, so that its cues are like the test set's.
 """
 
 import argparse
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
 
 from castlist.evaluation import Settings, evaluate
-from castlist.formats.annotations.files import read_annotations
-from castlist.formats.annotations.labels import Annotations
-from castlist.formats.cue_files import read_cues
+from castlist.evaluation.metrics.retrieval import average_precision
+from castlist.formats.annotations.labels import Annotations, joined
+from castlist.formats.result_labels import shot_labels_of
 from castlist.fusion.config import FusionConfig
 from castlist.fusion.fuse import fuse
 from castlist.models.propagation import PropagationModel
 from castlist.pipeline.fusion_config import load_fusion
 from castlist.records import Cues, Result, Span, name_key
 from castlist.records.geometry import SpanIndex
-from castlist.training.propagation.recipe import fit, read_videos, without_face_times
+from castlist.training.propagation.recipe import (
+    SETS,
+    fit_joins,
+    fit_shots,
+    read_set,
+    shot_examples,
+    training_videos,
+    without_face_times,
+)
 
-FOLDS = 4
+FOLDS = 3
 GRID = Settings(step_s=10, resamples=0)
 BANDS = (0.5, 0.6, 0.7, 0.8, 0.85, 0.95, 1.0)
 PLAIN = {"attribution": None, "propagation": None}
@@ -44,36 +57,59 @@ COMPLETE = {"everything, names from 0.2": {"min_confidence": 0.2}, "everything":
 @dataclass(frozen=True, eq=False)
 class Benchmark:
     title: str
-    cues: list[Cues]
-    reference: Annotations
+    videos: list[tuple[Cues, Annotations]]
+
+    @cached_property
+    def reference(self) -> Annotations:
+        return joined(truth for _, truth in self.videos)
+
+    @property
+    def is_pooled(self) -> bool:
+        """MediaEval 2016 annotated only what its entrants proposed."""
+        return not (self.reference.labels or self.reference.consensus)
 
     def results(self, fusion: FusionConfig, held_out: dict[str, PropagationModel]) -> list[Result]:
         return [
             fuse(cues, replace(fusion, propagation=fusion.propagation and held_out.get(cues.video, fusion.propagation)))
-            for cues in self.cues
+            for cues, _ in self.videos
         ]
 
     def figures(self, results: list[Result]) -> str:
-        scores = evaluate(results, self.reference, GRID, skip_missing=True)
+        if self.is_pooled:
+            return f"map@10 {100 * map_at_ten(results, self.reference):.1f}"
+        scores = evaluate(results, replace(self.reference, queries=()), GRID, skip_missing=True)
         metrics = ["map"] if self.reference.shot_labels else []
         metrics += ["speaker_eger", "speaker_precision", "speaker_recall"] if self.reference.labels else []
         return "  ".join(f"{metric.removeprefix('speaker_')} {100 * scores[metric]:.1f}" for metric in metrics)
 
 
-def load(folder: Path) -> Benchmark:
-    reference = read_annotations(folder)
-    annotated = set(reference.videos())
-    return Benchmark(folder.name, [cues for cues in read_cues(folder / "cues") if cues.video in annotated], reference)
+def map_at_ten(results: Sequence[Result], reference: Annotations) -> float:
+    """MediaEval 2016's metric. A person's shots are ranked by the name's edit distance, then by confidence."""
+    relevant, returned, precisions = defaultdict(set), defaultdict(list), []
+    for label in reference.shot_labels:
+        relevant[label.name].add((label.video, label.shot))
+    for label in chain.from_iterable(map(shot_labels_of, results)):
+        returned[label.name].append((-label.confidence, label.shot, label.video))
+    for query, wanted in relevant.items():
+        near = process.extract(query, list(returned), scorer=Levenshtein.normalized_distance, limit=10)
+        depth = min(len(wanted), 10)
+        ranked = sorted((apart, *hit) for name, apart, _ in near for hit in returned[name])[:depth]
+        precisions.append(
+            average_precision([(video, shot) for *_, shot, video in ranked], wanted) * len(wanted) / depth
+        )
+    return float(np.mean(precisions))
 
 
-def held_out_models(benchmarks: Path, fusion: FusionConfig) -> dict[str, PropagationModel]:
+def held_out_models(benchmarks: Sequence[Benchmark], fusion: FusionConfig) -> dict[str, PropagationModel]:
     """For each video, a model that was fitted without it."""
-    repere, france2 = (read_videos(benchmarks / name, fusion) for name in ("repere-dev", "france2"))
-    models = {}
+    videos = [video for each in benchmarks for pair in each.videos for video in training_videos(*pair, fusion)]
+    ids, folds = np.unique([video.graph.cues.video for video in videos], return_inverse=True)
+    joins, models = fit_joins(videos), {}
+    examples = [shot_examples(video, joins) for video in videos]
     for fold in range(FOLDS):
-        kept = [[video for i, video in enumerate(videos) if i % FOLDS != fold] for videos in (repere, france2)]
-        model = fit(*kept)
-        models |= {video.graph.cues.video: model for video in (*repere[fold::FOLDS], *france2[fold::FOLDS])}
+        kept = folds % FOLDS != fold
+        shots = fit_shots(list(compress(examples, kept)))
+        models |= dict.fromkeys(ids[fold::FOLDS], PropagationModel(fit_joins(list(compress(videos, kept))), shots))
     return models
 
 
@@ -91,10 +127,11 @@ def turn_verdicts(results: Sequence[Result], reference: Annotations) -> Iterator
 def shot_verdicts(results: Sequence[Result], reference: Annotations) -> Iterator[tuple[float, bool]]:
     """The probability that each candidate is seen speaking in an annotated shot, and whether they are."""
     annotated = {(shot.video, shot.shot) for shot in reference.consensus or reference.shots}
+    queries = set(reference.queries)
     right = {(label.video, label.shot, name_key(label.name)) for label in reference.shot_labels}
     for result in results:
         for one in result.candidates:
-            if (result.video, one.shot) in annotated:
+            if (result.video, one.shot) in annotated or (not annotated and name_key(one.name) in queries):
                 yield one.seen_speaking, (result.video, one.shot, name_key(one.name)) in right
 
 
@@ -113,11 +150,12 @@ def main() -> None:
     parser.add_argument("--no-ablations", action="store_true", help="only the complete fusion")
     arguments = parser.parse_args()
     folder, fusion = arguments.data / "benchmarks", load_fusion()
-    held_out, dev = held_out_models(folder, fusion), load(folder / "repere-dev")
-    dev = replace(dev, cues=list(map(without_face_times, dev.cues)))
-    test = [load(folder / "repere-test")] if arguments.test else []
-    for benchmark in (load(folder / "france2"), dev, *test):
-        print(f"{benchmark.title} ({len(benchmark.cues)} videos)")
+    dev, *others = (Benchmark(name, read_set(folder / name)) for name in SETS)
+    held_out = held_out_models([dev, *others], fusion)
+    dev = replace(dev, videos=[(without_face_times(cues), truth) for cues, truth in dev.videos])
+    test = [Benchmark("repere-test", read_set(folder / "repere-test"))] if arguments.test else []
+    for benchmark in (dev, *others, *test):
+        print(f"{benchmark.title} ({len(benchmark.videos)} videos)")
         results, ablated = [], not arguments.no_ablations and benchmark not in test
         for label, changes in (ABLATIONS | COMPLETE if ablated else COMPLETE).items():
             results = benchmark.results(replace(fusion, **changes), held_out)

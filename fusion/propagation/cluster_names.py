@@ -41,21 +41,19 @@ def group_people(clusters: Clusters) -> Grouping:
 
 def name_clusters(graph: Graph, clusters: Clusters) -> Naming:
     sightings, links = graph.sightings, clusters.links
-    lift = sightings.weights * sightings.independence * np.maximum(sightings.log_ratios, -2)
+    lift = sightings.weights * sightings.independence(clusters.faces) * np.maximum(sightings.log_ratios, -2)
     by_face = sightings.table(lift, np.arange(len(graph.voices)), clusters.faces) @ links.T
     by_voice = sightings.table(lift, clusters.voices, np.arange(len(graph.faces))).T @ links
     turn_log_odds = _membership_log_odds(graph.voices, clusters.voices, by_face, clusters.voices_vouched)
     track_log_odds = _membership_log_odds(graph.faces, clusters.faces, by_voice, clusters.faces_vouched)
-    voice_names, face_names = _cluster_names(graph, clusters, turn_log_odds, track_log_odds)
+    voice_names, face_names = _cluster_names(graph, clusters)
     turns = _node_names(graph.voices, clusters.voices, voice_names, turn_log_odds)
     tracks = _node_names(graph.faces, clusters.faces, face_names, track_log_odds)
     tracks[clusters.faces < 0] = _speakers_names(graph, turns)[clusters.faces < 0]
     return Naming(Belief(turns, tracks), voice_names, turn_log_odds)
 
 
-def _cluster_names(
-    graph: Graph, clusters: Clusters, turn_log_odds: Reals, track_log_odds: Reals
-) -> tuple[Reals, Reals]:
+def _cluster_names(graph: Graph, clusters: Clusters) -> tuple[Reals, Reals]:
     """The probability of each name for each voice and for each face.
 
     A voice and its likeliest face pool their claims in so far as they are one person. In so far as the voice is
@@ -75,9 +73,6 @@ def _cluster_names(
     as_voice, as_face = people[:voices], joined.T @ people[:voices]
     as_face[unlinked] = people[voices:]
 
-    voice_lends = _pooled(graph.voices, clusters.voices, np.minimum(voice_alone, as_voice), turn_log_odds)
-    face_lends = _pooled(graph.faces, clusters.faces, np.minimum(face_alone, as_face), track_log_odds)
-
     def mixed(links: Reals, joined: Flags, as_person: Reals, alone: Reals, partners: Reals) -> Reals:
         doubt = np.where(joined.any(axis=1), 1 - (links * joined).sum(axis=1), 0)[:, None]
         own = (1 - doubt) * as_person + doubt * np.minimum(alone, as_person)
@@ -85,16 +80,9 @@ def _cluster_names(
         return own + np.minimum(1 - own.sum(axis=1, keepdims=True), 1) * borrowed
 
     return (
-        mixed(links, joined, as_voice, voice_alone, face_lends),
-        mixed(links.T, joined.T, as_face, face_alone, voice_lends),
+        mixed(links, joined, as_voice, voice_alone, np.minimum(face_alone, as_face)),
+        mixed(links.T, joined.T, as_face, face_alone, np.minimum(voice_alone, as_voice)),
     )
-
-
-def _pooled(side: Side, groups: Ints, names: Reals, membership_log_odds: Reals) -> Reals:
-    """Each group's names, with those of the groups that it may be a split piece of."""
-    weights = side.pairs.weights[:, None]
-    totals = summed(weights * _node_names(side, groups, names, membership_log_odds), groups, len(names))
-    return totals / summed(weights, groups, len(names))
 
 
 def _membership_log_odds(side: Side, groups: Ints, by_partner: Reals, vouched: Reals) -> Reals:
@@ -104,12 +92,15 @@ def _membership_log_odds(side: Side, groups: Ints, by_partner: Reals, vouched: R
         return np.zeros((len(groups), 0))
     own = groups[:, None] == np.arange(size)
     members = own.sum(axis=0) - own
-    log_odds = _mean_log_odds(side, groups, np.arange(len(groups)))
+    log_odds = _mean_log_odds(side, groups)
     # A group that was mended has parts that are not alike, and a node need only fit its own part.
-    for cluster in np.flatnonzero(np.bincount(pairs.clusters) > 1):
-        nodes = np.flatnonzero(pairs.clusters == cluster)
-        in_part = _mean_log_odds(side, groups, nodes)
-        log_odds[nodes] = np.where(own[nodes], np.maximum(log_odds[nodes], in_part), log_odds[nodes])
+    mates = (groups[:, None] == groups) & (pairs.clusters[:, None] == pairs.clusters)
+    np.fill_diagonal(mates, False)
+    nodes, others = np.nonzero(mates)
+    weights = np.bincount(nodes, pairs.weights[others], len(groups))
+    in_part = np.bincount(nodes, pairs.weights[others] * pairs.log_odds[nodes, others], len(groups))
+    fitted = np.flatnonzero((weights > 1e-9) & (groups >= 0))
+    np.maximum.at(log_odds, (fitted, groups[fitted]), in_part[fitted] / weights[fitted])
     log_odds += POPULARITY * np.log(np.maximum(members, 1)) + by_partner
     log_odds += np.where(own, 0, np.minimum(vouched[groups], 0))
     first, second = pairs.together[groups[pairs.together[:, 1]] >= 0].T
@@ -123,14 +114,13 @@ def _membership_log_odds(side: Side, groups: Ints, by_partner: Reals, vouched: R
     return np.where(members > 0, np.minimum(log_odds, 30), -np.inf)
 
 
-def _mean_log_odds(side: Side, groups: Ints, nodes: Ints) -> Reals:
-    """From each of these nodes to the others of them in each group; -inf where there are none."""
-    size, weights = count(groups), side.pairs.weights[nodes]
-    weighted = side.pairs.log_odds[np.ix_(nodes, nodes)]
-    weighted *= weights[:, None]
+def _mean_log_odds(side: Side, groups: Ints) -> Reals:
+    """From each node to the others in each group; -inf where there are none."""
+    size, weights = count(groups), side.pairs.weights
+    weighted = side.pairs.log_odds * weights[:, None].astype(np.float32)
     np.fill_diagonal(weighted, 0)
-    totals = summed(weights, groups[nodes], size) - (groups[nodes, None] == np.arange(size)) * weights[:, None]
-    return np.where(totals > 1e-9, summed(weighted, groups[nodes], size).T / np.maximum(totals, 1e-9), -np.inf)
+    totals = summed(weights, groups, size) - (groups[:, None] == np.arange(size)) * weights[:, None]
+    return np.where(totals > 1e-9, summed(weighted, groups, size).T / np.maximum(totals, 1e-9), -np.inf)
 
 
 def _node_names(side: Side, groups: Ints, names: Reals, membership_log_odds: Reals) -> Reals:

@@ -18,6 +18,9 @@ class Features:
     values: Reals
     headings: tuple[str, ...]
 
+    def at(self, lines: Flags) -> "Features":
+        return Features(self.rows[lines], self.columns[lines], self.values[lines], self.headings)
+
 
 def features_at(chosen: Flags, tables: Mapping[str, ArrayLike]) -> Features:
     """Each table has the shape of the grid, or broadcasts to it."""

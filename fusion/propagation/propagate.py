@@ -10,8 +10,7 @@ from .belief import Belief, Grouping
 from .cluster_names import group_people, name_clusters
 from .graph import Graph
 from .linking.clustering import Clusters, cluster, count
-from .linking.seats import name_by_seats
-from .turn_model import join_turns
+from .turn_model import find_joins, join_turns
 
 _RULES = {"direct": direct, "one-to-one": one_to_one, "tf-idf": tf_idf}
 
@@ -22,15 +21,13 @@ def propagate(graph: Graph, fusion: FusionConfig) -> tuple[Belief, Grouping]:
         naming = name_clusters(graph, clusters)
         belief = naming.belief
         if fusion.propagation:
-            belief = replace(belief, turns=join_turns(graph, clusters, naming, fusion.propagation))
+            joins = find_joins(graph, clusters, naming)
+            belief = replace(belief, turns=join_turns(joins, clusters, naming, fusion.propagation.joins))
     else:
         clusters, belief = _as_given(graph), _RULES[fusion.start](graph)
-    grouping = group_people(clusters)
-    if fusion.scenes:
-        belief, grouping = name_by_seats(graph, clusters, belief, grouping)
     whole = np.zeros(len(graph.names), bool)
     whole[graph.claim_names[[not claim.partial for claim in graph.claims]]] = True
-    return Belief(belief.turns * whole, belief.tracks * whole), grouping
+    return Belief(belief.turns * whole, belief.tracks * whole), group_people(clusters)
 
 
 def _as_given(graph: Graph) -> Clusters:

@@ -2,7 +2,7 @@
 
 Where voice likeness is blunt, clustering leaves one person in many pieces, and the structure of the programme must
 tell the rest: who else resembles whom, who is around at that time, what the rules make of the given clusters.
-The model only moves turns between voices. Whether a voice has a name at all stays with the evidence.
+The trees only move turns between voices. Whether a voice has a name at all stays with the evidence.
 """
 
 from dataclasses import dataclass, replace
@@ -10,8 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit
 
-from ...models.propagation import PropagationModel
-from ...records import Similarities
+from ...models.trees import Trees
 from ..probability import Ints, Reals, logit, summed
 from .baselines import one_to_one, tf_idf
 from .cluster_names import Naming
@@ -19,58 +18,39 @@ from .features import Features, features_at, shifted
 from .graph import Graph
 from .host_features import hosting, tellings
 from .linking.clustering import Clusters, count, name_shares
+from .linking.pairs import sharpness
 
 # A voice with less of a name than this keeps its own turns and is offered no others.
 MIN_NAMED = 0.1
-# The model was learnt where the turns of one cluster have log odds of about 1.5. From about this value likeness is
-# sharp enough to decide alone, and the model has seen nothing like it.
-SHARP = 3.0
+# Clustering is never taken to be surer than this. The trees start from less of it where likeness is blunt.
+SUREST_PRIOR, SHARPNESS, PRIOR_TRUST = 0.002, (2.0, 3.5), (0.3, 1.0)
 # A walk over the likeness graph takes each further step with this probability.
 WALK, WALK_STEPS = 0.8, 8
 # Pairs below both of these, by the walk and by the log odds, are practically never one person.
 MIN_WALK, MIN_LOG_ODDS = 0.004, -2.5
 
 
-def join_turns(graph: Graph, clusters: Clusters, naming: Naming, model: PropagationModel) -> Reals:
-    """The probability of each name for each turn."""
-    trust = bluntness(graph)
-    joins = find_joins(graph, clusters, naming) if trust > 0.01 else None
+def join_turns(joins: Features | None, clusters: Clusters, naming: Naming, trees: Trees) -> Reals:
+    """The probability of each name for each turn, which takes the names of the voices that it may belong to."""
     if joins is None:
         return naming.belief.turns
-    names = joined_names(joins, model.joins(joins.values, joins.headings), clusters, naming)
-    calibrated = _at_most_one(expit(calibration_terms(names) @ model.calibration) * (names > 0))
-    return trust * calibrated + (1 - trust) * naming.belief.turns
-
-
-def joined_names(joins: Features, probabilities: Reals, clusters: Clusters, naming: Naming) -> Reals:
-    """Each turn takes the names of the voices that it may belong to."""
     belongs = (clusters.voices[:, None] == np.arange(len(naming.voice_names))).astype(float)
-    belongs[joins.rows, joins.columns] = probabilities
-    return _at_most_one(belongs @ naming.voice_names)
-
-
-def calibration_terms(names: Reals) -> Reals:
-    """For each turn and name: its log odds, the weight of its rivals, and 1. A name with no rival is likelier."""
-    return np.stack([logit(names), names.sum(axis=1, keepdims=True) - names, np.ones_like(names)], axis=2)
-
-
-def _at_most_one(names: Reals) -> Reals:
+    belongs[joins.rows, joins.columns] = trees(joins.values, joins.headings, prior_log_odds(joins, naming))
+    names = belongs @ naming.voice_names
     return names / np.maximum(names.sum(axis=1, keepdims=True), 1)
 
 
-def bluntness(graph: Graph) -> float:
-    """Near 1 for another tool's similarities that are as weak as the benchmarks'. 0 for embeddings, or for none."""
-    pairs = graph.voices.pairs
-    same = np.triu(pairs.clusters[:, None] == pairs.clusters, 1)
-    if not isinstance(graph.cues.voices, Similarities) or not same.any():
-        return 0.0
-    return float(expit(5 * (SHARP - np.percentile(pairs.log_odds[same], 75))))
+def prior_log_odds(joins: Features, naming: Naming) -> Reals:
+    """What clustering says of each join. The trees correct it, so that it stands where they have learnt nothing."""
+    names, strength = naming.voice_names.argmax(axis=1)[joins.columns], naming.voice_names.max(axis=1)[joins.columns]
+    trust = np.interp(joins.values[:, joins.headings.index("sharpness")], SHARPNESS, PRIOR_TRUST)
+    return trust * logit(naming.belief.turns[joins.rows, names] / strength, SUREST_PRIOR)
 
 
 def find_joins(graph: Graph, clusters: Clusters, naming: Naming) -> Features | None:
     """A line for each turn (row) and each named voice (column) that it might belong to."""
     named = np.flatnonzero(naming.voice_names.max(axis=1, initial=0) > MIN_NAMED)
-    if graph.cues.voices is None or not len(named):
+    if not len(named):
         return None
     names, strength = naming.voice_names[named].argmax(axis=1), naming.voice_names[named].max(axis=1)
     own = (clusters.voices[:, None] == named).astype(float)
@@ -79,7 +59,10 @@ def find_joins(graph: Graph, clusters: Clusters, naming: Naming) -> Features | N
     starts, ends = np.array([(turn.span.start, turn.span.end) for turn in graph.cues.turns]).T
     voices = _Voices(graph, clusters.voices, own, seeds / seeds.max(axis=0), strength, starts, ends)
     given, belief = graph.voices.pairs.clusters, naming.belief.turns
-    hosts = hosting(graph)
+    hosts, likeness, pairs = hosting(graph), graph.cues.voices, graph.voices.pairs
+    speaks = _speaking_faces(graph)
+    hosts["best face"] = speaks.max(axis=1, initial=0)
+    speaks = (2 * speaks - 1).clip(0)
     tables = {
         "own": own,
         "seed": voices.seeds,
@@ -91,7 +74,11 @@ def find_joins(graph: Graph, clusters: Clusters, naming: Naming) -> Features | N
         "tf-idf": tf_idf(graph).turns[:, names],
         "given cluster": voices.pooled(own, given),
         "given cluster's seeds": np.minimum(summed(voices.seeds, given, count(given))[given], 2),
-        **voices.likeness(graph.cues.voices.probabilities().astype(float)),
+        "belief": belief[:, names],
+        "sharpness": np.array(sharpness(pairs)),
+        "shared face": (speaks @ (speaks.T @ own) - own * (speaks**2).sum(axis=1, keepdims=True)),
+        "seeds' face": speaks @ (speaks.T @ voices.seeds),
+        **voices.likeness((likeness.probabilities() if likeness else expit(pairs.log_odds)).astype(float)),
         **voices.timing(),
         **{f"turn's {habit}": values[:, None] for habit, values in hosts.items()},
         **{f"seeds' {habit}": voices.mean(values[None], voices.seeds) for habit, values in hosts.items()},
@@ -100,6 +87,18 @@ def find_joins(graph: Graph, clusters: Clusters, naming: Naming) -> Features | N
     near = (tables["walk"] > np.log(MIN_WALK + 1e-3)) | (tables["log odds"] > MIN_LOG_ODDS)
     joins = features_at((own > 0) | near | (tables["caption rank"] < 2), tables)
     return replace(joins, columns=named[joins.columns])
+
+
+def _speaking_faces(graph: Graph) -> Reals:
+    """For each turn and each given cluster of faces, or face with no times, the best probability that it speaks."""
+    cues, given = graph.cues, graph.faces.pairs.clusters
+    pairs = [(one.turn, given[one.track], one.probability) for one in cues.speaking_faces]
+    pairs = pairs or [(one.turn, one.number, one.probability) for one in cues.untimed_faces]
+    turns, faces, probabilities = np.reshape(pairs, (-1, 3)).T
+    faces = np.unique(faces, return_inverse=True)[1]
+    table = np.zeros((len(cues.turns), count(faces)))
+    np.maximum.at(table, (turns.astype(np.intp), faces), probabilities)
+    return table
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -12,6 +12,7 @@ from ..speakers.vad import Speech
 from .tracking import FollowedFace
 
 MIN_SAMPLES = 6
+MAX_STEP_S = 0.2  # lips are measured in bursts, and a change from one burst to the next is no motion
 # The mean change of the lip gap from one sample to the next, and the log odds of speaking that it gives. Listeners
 # measure about 0.002 and speakers 0.02, but a beard or a small picture can hold a speaker down to 0.005.
 MOTIONS, MOTION_LOG_ODDS = (0.002, 0.005, 0.009, 0.018), (-2.4, -0.7, 0.2, 0.9)
@@ -39,18 +40,19 @@ def find_speaking_faces(
             heard = (times >= turn.span.start) & (times < turn.span.end) & (edges.searchsorted(times, "right") % 2 == 1)
             if heard.sum() >= MIN_SAMPLES:
                 levels = loudness.take(((times[heard] + LEAD_S) / STEP_S).astype(int), mode="clip")
-                found.append(
-                    SpeakingFace(position, track, float(expit(_log_odds(faces[track].lip_gaps[heard], levels))))
-                )
+                odds = _log_odds(times[heard], faces[track].lip_gaps[heard], levels)
+                found.append(SpeakingFace(position, track, float(expit(odds))))
     return tuple(found)
 
 
-def _log_odds(gaps: Floats, levels: Floats) -> float:
-    motion = float(np.abs(np.diff(gaps)).mean())
+def _log_odds(times: Floats, gaps: Floats, levels: Floats) -> float:
+    steps = np.diff(times) <= max(MAX_STEP_S, 1.5 * np.diff(times).min())
+    moves, swells = np.diff(gaps)[steps], np.diff(levels)[steps]
+    motion = float(np.abs(moves).mean())
     odds = float(np.interp(motion, MOTIONS, MOTION_LOG_ODDS)) * min(1, len(gaps) / MOTION_SAMPLES)
     if motion < MOTIONS[1]:
         return odds  # what is left is jitter, and correlates by chance
-    correlation = (_correlation(gaps, levels) + _correlation(np.diff(gaps), np.diff(levels))) / 2
+    correlation = (_correlation(gaps, levels) + _correlation(moves, swells)) / 2
     in_step = CORRELATION_GAIN * (correlation - EVEN_CORRELATION) * min(1, len(gaps) / CORRELATION_SAMPLES)
     return odds + float(np.clip(in_step, *CORRELATION_LOG_ODDS))
 

@@ -74,3 +74,19 @@ def test_the_rules_name_a_cluster_as_far_as_each_goes(fusion):
         for start in ("direct", "one-to-one", "tf-idf")
     }
     assert named == {"direct": [1, 1, 0, 0], "one-to-one": [1, 1, 0, 1], "tf-idf": [1, 1, 1, 1]}
+
+
+def test_two_like_voices_in_one_cluster_are_each_named_near_their_own_caption(fusion):
+    show = Programme().shot(8, "v", name="Ann Lee").shot(4, "h").shot(8, "v").shot(4, "h")
+    show.shot(8, "v", name="Ann Lee").shot(600, "h").shot(8, "v", name="Bo Chen").shot(4, "h").shot(8, "v")
+    result = fuse(show.cues(faces=None), fusion)
+    assert [speaker_at(result, time) for time in (1, 25, 633)] == ["Ann Lee", "Ann Lee", "Bo Chen"]
+    assert speaker_at(result, 13) != "Bo Chen" and speaker_at(result, 645) != "Ann Lee"
+
+
+def test_a_voice_over_is_not_the_face_that_it_returns_to_most(fusion):
+    show = Programme().shot(6, "n").shot(6, "n", ["n"], "Ann Lee", lips=[0.65])
+    for view in ("a", "a2", "a", "a2", "a"):
+        show.shot(3, "n", [view]).shot(3, "n")
+    result = fuse(with_faces(show.shot(6, "n", ["n"], lips=[0.8]), "a", "a2", 0.9), fusion)
+    assert (speaker_at(result, 1), faces_at(result, 13)) == ("Ann Lee", [None])

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from castlist.fusion.fuse import fuse
 from castlist.fusion.names.attribution import Spoken
 from castlist.models.mentions.tagger import NameTagger, find_mentions
-from castlist.records import Attribution, Scenes, Similarities, Span, UntimedFace
+from castlist.records import Attribution, Similarities, Span, UntimedFace
 from castlist.records.names.name_list import ListedPerson, NameList
 from tests.builders import Programme, caption, cues, faces_at, mention, speaker_at, track, turn
 
@@ -35,11 +35,11 @@ def built(shots, absent):
     changes = {part: None if part in ("voices", "faces") else () for part in absent}
     if "tracks" in absent:
         changes |= {"faces": None, "speaking_faces": ()}
-    if "voices" not in absent and len(shots) % 2:  # as blunt as the benchmarks', which brings in the learnt joins
+    if "voices" not in absent and len(shots) % 2:  # as blunt as the benchmarks'
         same = np.equal.outer(*[np.array([t.voice for t in show.turns], str)] * 2)
         changes["voices"] = Similarities(np.where(same, 0.4, 0.1).astype(np.float32))
     said = [mention(1, "Cy Diaz", "joining us now is", ". Welcome")]
-    return show.cues(scenes=Scenes(tuple(i % 2 for i in range(len(shots)))), mentions=said, **changes)
+    return show.cues(mentions=said, **changes)
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

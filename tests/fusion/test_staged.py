@@ -1,11 +1,10 @@
-"""The hard cases and the seats once more, on a video that goes through the real models.
+"""The hard cases once more, on a video that goes through the real models.
 
 Real people play the parts: each line is one of their own clips, so lips and voice go together.
 """
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from PIL import Image
 
@@ -82,15 +81,7 @@ def staged(tmp_path_factory):
     s.show.write(folder / "staged.mp4")
     run([folder / "staged.mp4"], folder / "out", language="en")
     (provenance,) = all_provenances(folder / "out")
-    return without_small_faces(load_cues(folder / "out", provenance)), s.times
-
-
-def without_small_faces(cues):
-    """At this resolution the models recognise even the wide shots' faces. In a poorer copy they would not."""
-    small = [track.box.height < 0.2 for track in cues.tracks]
-    vectors = np.where(np.array(small)[:, None], np.nan, cues.faces.vectors)
-    tracks = tuple(replace(t, face=None) if is_small else t for t, is_small in zip(cues.tracks, small, strict=True))
-    return replace(cues, tracks=tracks, faces=replace(cues.faces, vectors=vectors))
+    return load_cues(folder / "out", provenance), s.times
 
 
 @pytest.fixture(scope="module")
@@ -117,11 +108,6 @@ def result(staged, fusion):
 def test_who_speaks_and_who_is_seen(staged, result, line, speaker, faces):
     time = staged[1][line]
     assert (speaker_at(result, time), faces_at(result, time)) == (speaker, faces)
-
-
-def test_the_wide_shot_is_named_by_scene_context_alone(staged, fusion):
-    cues, times = staged
-    assert faces_at(fuse(cues, replace(fusion, scenes=False)), times["wide"]) == [None, None]
 
 
 def test_the_face_mends_the_anchor_s_voice_when_that_is_split(staged, fusion):

@@ -15,7 +15,6 @@ DEPTH = 4
 _SETTINGS = {
     "objective": "cross_entropy",
     "max_depth": DEPTH,
-    "learning_rate": 0.07,
     "min_data_in_leaf": 40,
     "feature_fraction": 0.4,
     "extra_trees": True,
@@ -35,13 +34,17 @@ class Examples:
     targets: Reals
     """Probabilities."""
     weights: Reals
+    priors: Reals | float = 0.0
+    """Log odds to start from."""
 
 
-def fit_trees(examples: Sequence[Examples], rounds: int) -> Trees:
+def fit_trees(examples: Sequence[Examples], rounds: int, rate: float = 0.07) -> Trees:
     weights = np.concatenate([part.weights for part in examples])
     values = np.vstack([part.values for part in examples]).astype(np.float32)[weights > 0]
     targets = np.concatenate([part.targets for part in examples])[weights > 0]
-    booster = lightgbm.train(_SETTINGS, lightgbm.Dataset(values, targets, weight=weights[weights > 0]), rounds)
+    priors = np.concatenate([np.broadcast_to(part.priors, len(part.weights)) for part in examples])[weights > 0]
+    data = lightgbm.Dataset(values, targets, weight=weights[weights > 0], init_score=priors if priors.any() else None)
+    booster = lightgbm.train(_SETTINGS | {"learning_rate": rate}, data, rounds)
     roots = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
     inner = 2**DEPTH - 1
     trees = Trees(

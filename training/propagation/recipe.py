@@ -1,12 +1,11 @@
 """From the benchmarks' cues and references to the two models. The REPERE test set is never read here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.linear_model import LogisticRegression
 
 from ...formats.annotations.files import read_annotations
 from ...formats.annotations.labels import Annotations
@@ -14,26 +13,31 @@ from ...formats.cue_files import read_cues
 from ...fusion.config import FusionConfig
 from ...fusion.names.gathering import gather
 from ...fusion.probability import Reals
+from ...fusion.propagation.belief import Belief
 from ...fusion.propagation.cluster_names import Naming, name_clusters
 from ...fusion.propagation.features import Features
 from ...fusion.propagation.graph import Graph, build_graph
 from ...fusion.propagation.linking.clustering import Clusters, cluster
 from ...fusion.propagation.shot_model import overlaps, presence_features
-from ...fusion.propagation.turn_model import calibration_terms, find_joins, join_turns, joined_names
+from ...fusion.propagation.turn_model import find_joins, join_turns, prior_log_odds
 from ...models.propagation import PropagationModel
 from ...models.trees import Trees
+from ...pipeline.imports.names import with_names_found
 from ...records import Cues, Span, UntimedFace
 from ...records.names.comparison import SAME_SPELLING, spelling_likeness
 from .boosting import Examples, fit_trees
+from .simulation import sharpened
 
-JOIN_ROUNDS, SHOT_ROUNDS = 400, 400
+SETS = "repere-dev", "france2", "mediaeval2016"
+_REFERENCES = {".ref", ".consensus", ".mdtm", ".uem", ".shot"}
+JOIN_ROUNDS, SHOT_ROUNDS, SHOT_RATE = 400, 600, 0.1
 # A turn counts by its length, up to the first of these; one of the second has weight 1.
 FULL_TURN_S, TYPICAL_TURN_S = 20.0, 8.0
-CALIBRATION_FOLDS = 4
-# Less likely names are never given, and are so many that they would bend the curve.
-MIN_CALIBRATED = 0.03
+# A voice is rightly named if this much of its annotated speech is that person's.
+MIN_OWN_SHARE = 0.2
 # REPERE's shots have no reference, only one for speakers, so they count for less than France 2's.
 GUESSED_SHOT = 0.5
+SIMULATIONS = 3
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,20 +47,37 @@ class TrainingVideo:
     graph: Graph
     clusters: Clusters
     naming: Naming
+    joins: Features | None
     truth: Annotations
     talking_faces: Reals | None
     """For each shot, the best speaking-face probability, where the faces had times."""
 
 
-def read_videos(folder: Path, fusion: FusionConfig) -> list[TrainingVideo]:
-    """The benchmark's videos that have a reference and a name. Face tracks lose their times, as in the other sets."""
-    reference, videos = read_annotations(folder), []
-    for cues in read_cues(folder / "cues"):
-        truth = reference.only({cues.video})
-        if truth.videos() and cues.turns and (graph := build_graph(gather(without_face_times(cues), fusion))).names:
+def read_set(folder: Path) -> list[tuple[Cues, Annotations]]:
+    """The benchmark's videos that have a reference."""
+    reference = read_annotations(*(path for path in sorted(folder.iterdir()) if {*path.suffixes} & _REFERENCES))
+    reference = replace(reference, queries=tuple(sorted({label.name for label in reference.shot_labels})))
+    annotated = set(reference.videos())
+    return [
+        (with_names_found(c), reference.only({c.video})) for c in read_cues(folder / "cues") if c.video in annotated
+    ]
+
+
+def training_videos(cues: Cues, truth: Annotations, fusion: FusionConfig) -> Iterator[TrainingVideo]:
+    """One with a speaker reference comes in several forms, so that the models meet every kind of cues."""
+    forms = [(cues, truth, None)]
+    if truth.labels:
+        chance = np.random.default_rng(crc32(cues.video.encode()))
+        forms = [
+            (without_face_times(cues), truth, _talking_faces(cues)),
+            (replace(cues, voices=None) if chance.random() < 0.5 else cues, truth, None),
+            *((*sharpened(cues, truth, chance), None) for _ in range(SIMULATIONS)),
+        ]
+    for form, its_truth, talking_faces in forms:
+        if form.turns and (graph := build_graph(gather(form, fusion))).names:
             clusters = cluster(graph)
-            videos.append(TrainingVideo(graph, clusters, name_clusters(graph, clusters), truth, _talking_faces(cues)))
-    return videos
+            naming = name_clusters(graph, clusters)
+            yield TrainingVideo(graph, clusters, naming, find_joins(graph, clusters, naming), its_truth, talking_faces)
 
 
 def without_face_times(cues: Cues) -> Cues:
@@ -64,41 +85,28 @@ def without_face_times(cues: Cues) -> Cues:
     return replace(cues, tracks=(), speaking_faces=(), untimed_faces=untimed or cues.untimed_faces)
 
 
-def fit(with_speakers: Sequence[TrainingVideo], with_shots: Sequence[TrainingVideo]) -> PropagationModel:
-    """From videos that have a speaker reference, and videos that have a reference for each shot."""
-    joined = [
-        (video, joins) for video in with_speakers if (joins := find_joins(video.graph, video.clusters, video.naming))
-    ]
-    joins = _fit_joins(joined)
-    model = PropagationModel(joins, _fit_calibration(joined), shots=joins)
-    examples = [_shot_examples(video, model) for video in (*with_speakers, *with_shots)]
-    return replace(model, shots=fit_trees(examples, SHOT_ROUNDS))
+def fit(videos: Sequence[TrainingVideo]) -> PropagationModel:
+    joins = fit_joins(videos)
+    return PropagationModel(joins, fit_shots([shot_examples(video, joins) for video in videos]))
 
 
-def _fit_joins(joined: Sequence[tuple[TrainingVideo, Features]]) -> Trees:
-    examples = []
-    for video, joins in joined:
-        shares, weights = _turn_truth(video)
-        names, strength = video.naming.voice_names.argmax(axis=1), video.naming.voice_names.max(axis=1)
-        right = shares[joins.rows, names[joins.columns]]
-        examples.append(Examples(joins.values, joins.headings, right, weights[joins.rows] * strength[joins.columns]))
-    return fit_trees(examples, JOIN_ROUNDS)
+def fit_joins(videos: Sequence[TrainingVideo]) -> Trees:
+    return fit_trees([_join_examples(v, v.joins) for v in videos if v.joins and v.truth.labels], JOIN_ROUNDS)
 
 
-def _fit_calibration(joined: Sequence[tuple[TrainingVideo, Features]]) -> NDArray[np.float32]:
-    """On what the joins say of videos that they were not fitted on."""
-    terms, right, weights = [], [], []
-    for fold in range(CALIBRATION_FOLDS):
-        trees = _fit_joins([pair for i, pair in enumerate(joined) if i % CALIBRATION_FOLDS != fold])
-        for video, joins in joined[fold::CALIBRATION_FOLDS]:
-            names = joined_names(joins, trees(joins.values, joins.headings), video.clusters, video.naming)
-            shares, turn_weights = _turn_truth(video)
-            turns, columns = np.nonzero(names > MIN_CALIBRATED)
-            terms.append(calibration_terms(names)[turns, columns])
-            right.append(shares[turns, columns] > 0.5)
-            weights.append(turn_weights[turns])
-    curve = LogisticRegression(C=100, fit_intercept=False)
-    return curve.fit(np.vstack(terms), np.concatenate(right), np.concatenate(weights)).coef_[0].astype(np.float32)
+def fit_shots(examples: Sequence[Examples]) -> Trees:
+    return fit_trees(examples, SHOT_ROUNDS, SHOT_RATE)
+
+
+def _join_examples(video: TrainingVideo, joins: Features) -> Examples:
+    """Only from voices that are rightly named, since the doubt of the name itself is counted elsewhere."""
+    shares, weights = _turn_truth(video)
+    names, strength = video.naming.voice_names.argmax(axis=1), video.naming.voice_names.max(axis=1)
+    members = (video.clusters.voices[:, None] == np.arange(len(names))) * weights[:, None]
+    spoken, annotated = (members * shares[:, names]).sum(axis=0), members.sum(axis=0)
+    strength *= (weights @ shares > 0)[names] & (spoken >= MIN_OWN_SHARE * annotated)
+    right, priors = shares[joins.rows, names[joins.columns]], prior_log_odds(joins, video.naming)
+    return Examples(joins.values, joins.headings, right, weights[joins.rows] * strength[joins.columns], priors)
 
 
 def _turn_truth(video: TrainingVideo) -> tuple[Reals, Reals]:
@@ -107,24 +115,28 @@ def _turn_truth(video: TrainingVideo) -> tuple[Reals, Reals]:
     return (named / annotated.clip(1e-9)[:, None]).clip(0, 1), np.minimum(annotated, FULL_TURN_S) / TYPICAL_TURN_S
 
 
-def _shot_examples(video: TrainingVideo, model: PropagationModel) -> Examples:
-    graph, cues = video.graph, video.graph.cues
-    turn_names = join_turns(graph, video.clusters, video.naming, model)
-    if len(cues.shots) % 5 == 0:  # so that the model also knows cues that say nothing of faces
+def shot_examples(video: TrainingVideo, joins: Trees) -> Examples:
+    graph, cues, truth = video.graph, video.graph.cues, video.truth
+    if crc32(cues.video.encode()) % 5 == 0:  # so that the model also knows cues that say nothing of faces
         graph = replace(graph, cues=replace(cues, untimed_faces=()))
-    features = presence_features(graph, turn_names)
+    right, weights = np.zeros((2, len(cues.shots), len(graph.names)))
     if video.talking_faces is None:
         rows = {shot.number: row for row, shot in enumerate(cues.shots)}
-        right, weights = np.zeros((len(rows), len(graph.names))), np.zeros(len(cues.shots))
-        weights[[rows[shot.shot] for shot in video.truth.consensus if shot.shot in rows]] = 1
-        for label in video.truth.shot_labels:
+        weights[[rows[shot.shot] for shot in truth.consensus if shot.shot in rows]] = 1
+        if not truth.consensus:  # only some people were looked for, in all shots
+            weights[:, [column for name in truth.queries for column in _columns(graph, name)]] = 1
+        for label in truth.shot_labels:
             if label.shot in rows:
                 right[rows[label.shot], _columns(graph, label.name)] = 1
     else:
         named, annotated = _speech(video, [shot.span for shot in cues.shots])
         right = named.clip(0, 1) * video.talking_faces[:, None]
-        weights = np.where(annotated > [shot.span.duration / 2 for shot in cues.shots], GUESSED_SHOT, 0.0)
-    return Examples(features.values, features.headings, right[features.rows, features.columns], weights[features.rows])
+        weights[annotated > [shot.span.duration / 2 for shot in cues.shots]] = GUESSED_SHOT
+    belief = Belief(join_turns(video.joins, video.clusters, video.naming, joins), video.naming.belief.tracks)
+    features = presence_features(graph, belief)
+    features = features.at(weights[features.rows, features.columns] > 0)
+    cells = features.rows, features.columns
+    return Examples(features.values, features.headings, right[cells], weights[cells])
 
 
 def _columns(graph: Graph, name: str) -> list[int]:

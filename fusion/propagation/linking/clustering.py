@@ -21,6 +21,8 @@ CONFLICT, FIRMNESS = 2.5, 2
 MENDS, PARTS = 3.3, -4.0
 # A voice that fits a second named face is this much likelier to be neither's than to be that one's.
 INTERPRETER = 4.0
+# From this probability, a second name is no slip.
+FIRM_NAME = 0.8
 # The most that a voice's talk of someone can take from the log odds that it is theirs, since errors repeat.
 MAX_DENIAL = 4.5
 
@@ -44,6 +46,7 @@ def cluster(graph: Graph) -> Clusters:
     for threshold in THRESHOLDS:
         faces = _merged(graph.faces, faces, _by_voices(graph, voices, faces), threshold)
         voices = _merged(graph.voices, voices, _by_faces(graph, voices, faces), threshold)
+    voices = _parted(graph, voices)
     vouched = _by_faces(graph, voices, faces), _by_voices(graph, voices, faces)
     return Clusters(voices, faces, _links(graph, voices, faces), *vouched)
 
@@ -104,6 +107,21 @@ def _sure_groups(side: Side, included: Flags) -> Ints:
     return groups
 
 
+def _parted(graph: Graph, voices: Ints) -> Ints:
+    """A voice with two firm names is two people. Each turn goes with the evidence that it is nearest and likest to."""
+    side, parted = graph.voices, voices.copy()
+    firm = summed(side.seeds, voices, count(voices)) > -np.log1p(-FIRM_NAME)
+    times = np.array([turn.span.middle for turn in graph.cues.turns])
+    for voice in np.flatnonzero(firm.sum(axis=1) > 1):
+        turns = np.flatnonzero(voices == voice)
+        pairs = np.ix_(turns, turns)
+        near = side.pairs.log_odds[pairs] - np.log1p(np.abs(times[turns, None] - times[turns]))
+        seeds = side.seeds[np.ix_(turns, firm[voice])]
+        sides = np.unique((near @ seeds / seeds.sum(axis=0)).argmax(axis=1), return_inverse=True)[1]
+        parted[turns] = np.where(sides == 0, voice, count(parted) + sides - 1)
+    return parted
+
+
 def _links(graph: Graph, voices: Ints, faces: Ints) -> Reals:
     """A voice has one face. One that seems to have two, under two names, is an interpreter's or a narrator's."""
     odds = np.exp(link_log_odds(graph, voices, faces))
@@ -121,10 +139,9 @@ def _by_voices(graph: Graph, voices: Ints, faces: Ints) -> Reals:
 def _by_faces(graph: Graph, voices: Ints, faces: Ints) -> Reals:
     links, sightings = link_log_odds(graph, voices, faces), graph.sightings
     # A voice is not that of a face whose lips are still while it speaks.
-    still = sightings.table(sightings.evidence, voices, faces).clip(PARTS, 0)
+    still = sightings.table(sightings.evidence * sightings.independence(faces), voices, faces).clip(PARTS, 0)
     denied = still @ shares(np.exp(links)).T
-    vouched = _vouched(links, likeness(graph.faces, faces)) + np.minimum(denied, denied.T)
-    return np.where(_in_dialogue(graph, voices), np.minimum(vouched, 0), vouched)
+    return _vouched(links, likeness(graph.faces, faces)) + np.minimum(denied, denied.T)
 
 
 def _vouched(links: Reals, partners_alike: Reals) -> Reals:
@@ -137,13 +154,6 @@ def _vouched(links: Reals, partners_alike: Reals) -> Reals:
     # Only the likeliest partner speaks for a group, or two people would be joined for sharing a split screen.
     best, sure = partners.argmax(axis=1), np.maximum(2 * partners.max(axis=1) - partners.sum(axis=1), 0)
     return np.outer(sure, sure) * np.log(ratios[np.ix_(best, best)])
-
-
-def _in_dialogue(graph: Graph, voices: Ints) -> Flags:
-    """Voices that take turns while one face stays on screen. That face cannot vouch for their being one."""
-    sightings = graph.sightings
-    heard = sightings.table(sightings.weights, voices, np.arange(len(graph.faces))) > 0.25
-    return heard.astype(np.float32) @ heard.T.astype(np.float32) > 0
 
 
 def _merged(side: Side, groups: Ints, vouched: Reals, threshold: float) -> Ints:

@@ -17,7 +17,7 @@ SHOWS_SPEAKER = 10.0
 # With that, a voice and a lone face that meet once are one person about 3 times in 4.
 LINK_PRIOR = math.log(0.27)
 # A caption mostly comes up while its person speaks, so it makes its face this many times likelier the speaker.
-CAPTIONED = 2.5
+CAPTIONED = 6.0
 # The cost of shots that don't show the face while the voice speaks. It grows with the logarithm of their number,
 # since some speakers, hosts above all, are heard over pictures most of the time.
 # The first few count for less, since anyone's turn may have a cutaway.
@@ -46,15 +46,18 @@ class Sightings:
     """How much of a shot's worth each is."""
     log_ratios: Reals
     """How much likelier the sighting is if the face speaks the turn than if it does not."""
-    independence: Reals
-    """Less than 1 where the same face returns within the turn, which says little that is new."""
     exposure: Reals
     """For each turn, the weight that a face would gather by being on screen throughout."""
 
     @property
     def evidence(self) -> Reals:
-        """What each adds to the log odds that the voice and the face are one person."""
-        return self.weights * self.independence * self.log_ratios
+        """What each adds, taken alone, to the log odds that the voice and the face are one person."""
+        return self.weights * self.log_ratios
+
+    def independence(self, faces: Ints) -> Reals:
+        """Less than 1 where one of these groups of tracks returns within a turn, which says little that is new."""
+        returns = np.unique(self.turns * (len(faces) + 1) + faces[self.tracks], return_inverse=True)[1]
+        return np.maximum(np.bincount(returns, self.weights), 1)[returns] ** -0.5
 
     def table(self, values: Reals, voices: Ints, faces: Ints) -> Reals:
         """The sightings' values added up by group of turns and group of tracks. Group -1 is left out."""
@@ -67,7 +70,8 @@ class Sightings:
         """For each group of turns and each group of tracks, the log odds of one person, rivals aside."""
         met = self.table(self.weights, voices, faces)
         missed = np.maximum(np.bincount(voices, self.exposure)[:, None] - met, 0)
-        evidence = self.table(self.evidence, voices, faces) - MISSED * np.log1p(missed**2 / (missed + CUTAWAYS))
+        evidence = self.table(self.evidence * self.independence(faces), voices, faces)
+        evidence -= MISSED * np.log1p(missed**2 / (missed + CUTAWAYS))
         # Two that barely meet are no likelier one person than any other pair.
         return np.minimum(LINK_PRIOR + evidence - 4 * np.maximum(1 - 3 * met, 0), 30)
 
@@ -86,11 +90,7 @@ def find_sightings(cues: Cues, claims: Sequence[Claim]) -> Sightings:
     for number, turn in enumerate(cues.turns):
         shown = sum(telling[i] * _weight(turn.span, cues.shots[i].span) for i in shots.overlapping(turn.span))
         exposure.append(shown or _weight(turn.span, turn.span))
-        seen = tracks.overlapping(turn.span)
-        returns: dict[str | None, float] = defaultdict(float)
-        for track in seen:
-            returns[cues.tracks[track].face] += _weight(turn.span, cues.tracks[track].span)
-        for track in seen:
+        for track in tracks.overlapping(turn.span):
             span = cues.tracks[track].span
             common = Span(max(span.start, turn.span.start), min(span.end, turn.span.end))
             prominence = _prominence(cues, track, common, tracks.overlapping(common))
@@ -100,12 +100,9 @@ def find_sightings(cues: Cues, claims: Sequence[Claim]) -> Sightings:
             if prominence > 0.9 and _is_dub(cues, track, first, number, lips.get((first, track), 0.5)):
                 ratio *= DUBBED
             log_ratio = math.log(ratio + 1e-3) + LIPS_GAIN * logit(lips.get((number, track), 0.5), LIPS_FLOOR)
-            independence = max(returns[cues.tracks[track].face], 1) ** -0.5
-            rows.append((number, track, _weight(turn.span, span), log_ratio, independence))
-    turn_of, track_of, weights, log_ratios, independence = np.reshape(rows, (-1, 5)).T
-    return Sightings(
-        turn_of.astype(np.intp), track_of.astype(np.intp), weights, log_ratios, independence, np.array(exposure)
-    )
+            rows.append((number, track, _weight(turn.span, span), log_ratio))
+    turn_of, track_of, weights, log_ratios = np.reshape(rows, (-1, 4)).T
+    return Sightings(turn_of.astype(np.intp), track_of.astype(np.intp), weights, log_ratios, np.array(exposure))
 
 
 def _weight(first: Span, second: Span) -> float:

@@ -22,6 +22,8 @@ VOICE_CLUSTERS, FACE_CLUSTERS = (3.5, -4.0), (6.0, -3.0)
 SEEN_TOGETHER = -5.0
 # Above these log odds, two turns or tracks are not plainly different people.
 NOT_DIFFERENT = -2.5
+# The likeness of shorter turns says little with any model.
+LONG_TURN_S = 2.0
 # Shorter overlaps are dissolves and loose boundaries.
 TOGETHER_S = 0.5
 
@@ -69,6 +71,13 @@ def face_log_odds(cues: Cues, tracks: list[int]) -> Floats:
     """Between each two of these tracks, where both are recognisable."""
     clusters = _numbered([cues.tracks[i].face for i in tracks])
     return _log_odds(cues.faces and cues.faces.only(tracks), clusters, FACE_CLUSTERS)
+
+
+def sharpness(voices: Pairs) -> float:
+    """The log odds between long turns of one cluster: about 1.5 for the benchmarks' similarities, 8 for CAM++."""
+    long = voices.weights >= np.sqrt(LONG_TURN_S)
+    same = np.triu((voices.clusters[:, None] == voices.clusters) & long[:, None] & long, 1)
+    return float(np.percentile(voices.log_odds[same], 75)) if same.any() else SUREST
 
 
 def _numbered(labels: Sequence[object]) -> Ints:
