@@ -8,7 +8,7 @@ from math import ceil, inf
 
 import numpy as np
 
-from ..records import Cues, Scenes, Span
+from ..records import Cues, Span
 from ..records.geometry import SpanIndex
 from .config import FusionConfig
 from .names.gathering import Gathered
@@ -115,7 +115,6 @@ def _excerpt(cues: Cues, span: Span, turn_at: Mapping[int, int], track_at: Mappi
     return replace(
         cues,
         shots=tuple(shot for shot in cues.shots if shot.span.overlap(span)),
-        scenes=Scenes(),
         turns=tuple(cues.turns[i] for i in turn_at),
         voices=cues.voices and cues.voices.only(list(turn_at)),
         tracks=tuple(cues.tracks[i] for i in track_at),

@@ -54,7 +54,7 @@ def load_cues(out: Path, provenance: Provenance, use_subtitles: bool = True) -> 
     if seen:
         lines = load_stage(out, provenance, "text", tuple[TextLine, ...]) or ()
         captions, verdicts = judge_lines(lines, seen.shots, cues.tracks, cues.duration_s, caption_model())
-        cues = replace(cues, shots=seen.shots, scenes=seen.scenes, captions=captions, verdicts=verdicts)
+        cues = replace(cues, shots=seen.shots, captions=captions, verdicts=verdicts)
     if heard and (turns := heard.voices.turns):
         voices = heard.voices.embeddings(provenance.models["voice embedding"])
         cues = replace(

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from ..records import InputError, Scenes, Shot
+from ..records import InputError, Shot
 from ..records.files import key_of
 from .choices import EMBEDDED
 from .decoding.media import Decoding
@@ -38,7 +38,6 @@ _SLOTS = {
 class ShotsStage:
     decoding: Decoding
     shots: tuple[Shot, ...]
-    scenes: Scenes
 
 
 @dataclass(frozen=True, slots=True)

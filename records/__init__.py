@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from .errors import CastlistError, InputError, ModelError
     from .geometry import Box, Span
     from .names.keys import name_key, tidy_name
-    from .pictures import FaceTrack, Scenes, Shot
+    from .pictures import FaceTrack, Shot
     from .result import (
         FORMAT_VERSION,
         Appearance,
@@ -48,7 +48,6 @@ __all__ = [
     "Recording",
     "Result",
     "Role",
-    "Scenes",
     "SeenFace",
     "Shot",
     "Similarities",

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from .captions import Caption, LineVerdict
 from .geometry import Span
-from .pictures import FaceTrack, Scenes, Shot
+from .pictures import FaceTrack, Shot
 from .result import Recording
 from .roles import TurnMedia
 from .similarity import Likeness
@@ -49,7 +49,6 @@ class Cues:
     video: str
     duration_s: float
     shots: tuple[Shot, ...] = ()
-    scenes: Scenes = field(default_factory=Scenes)
     tracks: tuple[FaceTrack, ...] = ()
     faces: Likeness | None = None
     """A row for each track."""

@@ -1,4 +1,4 @@
-"""What is observed in the pictures, text aside: shots, camera set-ups, face tracks and stills."""
+"""What is observed in the pictures, text aside: shots, face tracks and stills."""
 
 from dataclasses import dataclass
 
@@ -28,22 +28,6 @@ class FaceTrack:
 
 Image = NDArray[np.uint8]
 """Rows, columns, and the channels blue, green, red."""
-
-
-SKETCH_WIDTH, SKETCH_HEIGHT = 96, 54
-"""The smallest size at which someone in a wide shot is still a few pixels of hair, clothes and backdrop."""
-
-
-@dataclass(frozen=True, slots=True)
-class Scenes:
-    cameras: tuple[int, ...] = ()
-    """For each shot, in order, its camera set-up: shots with one number show the same view."""
-    sketches: tuple[bytes, ...] = ()
-    """For each shot, in order, its typical picture: rows of BGR pixels, stretched to the sketch's size."""
-
-    def sketch(self, shot: int) -> NDArray[np.uint8]:
-        """The sketch of the shot at this position."""
-        return np.frombuffer(self.sketches[shot], np.uint8).reshape(SKETCH_HEIGHT, SKETCH_WIDTH, 3)
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,6 @@ from ...records import (
     FaceTrack,
     InputError,
     Mention,
-    Scenes,
     Shot,
     Span,
     Turn,
@@ -40,7 +39,6 @@ class Details(msgspec.Struct):
     language: str | None
     models: dict[str, str]
     shots: tuple[Shot, ...]
-    scenes: Scenes
     tracks: tuple[FaceTrack, ...]
     faces: Embeddings | None
     captions: tuple[Caption, ...]
@@ -147,7 +145,6 @@ def with_details(cues: Cues, details: Details) -> Cues:
         **restored,
         video=details.video,
         duration_s=max(cues.duration_s, details.duration_s),
-        scenes=details.scenes if restored["shots"] == details.shots else Scenes(),
         voices=cues.voices or voices,
         faces=faces,
         language=details.language,

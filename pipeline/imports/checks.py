@@ -7,7 +7,6 @@ import numpy as np
 
 from ...models.toolkit import GEOMETRIES, name_in
 from ...records import Cues, InputError, Likeness, Similarities
-from ...records.pictures import SKETCH_HEIGHT, SKETCH_WIDTH
 from ...records.similarity import VoiceEmbeddings
 
 _UNIT = 0.98, 1.02  # float16 keeps within this
@@ -27,8 +26,6 @@ def _faults(cues: Cues) -> Iterator[str]:
             yield f"one of the {kind} ends before it starts"
     if any(later.span.start < earlier.span.start for earlier, later in pairwise(cues.turns)):
         yield "the turns are not in time order; sort them, and the rows of voices with them"
-    if any(len(sketch) != 3 * SKETCH_WIDTH * SKETCH_HEIGHT for sketch in cues.scenes.sketches):
-        yield f"a shot's sketch is not {SKETCH_WIDTH} by {SKETCH_HEIGHT} pixels of three bytes"
     for name, likeness, kind, parts in (
         ("voices", cues.voices, "turns", cues.turns),
         ("faces", cues.faces, "tracks", cues.tracks),

@@ -1,1 +1,1 @@
-"""Shot boundaries, recurring camera set-ups, and stills for the report."""
+"""Shot boundaries, and stills for the report."""

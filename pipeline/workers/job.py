@@ -24,7 +24,6 @@ from ..ocr import TextFollower
 from ..ocr.scripts.choice import script_finder, script_reader
 from ..ocr.scripts.reading import SecondReading
 from ..options import Options
-from ..shots.cameras import SceneWatcher
 from ..shots.detection import ShotFinder
 from ..shots.stills import StillTaker
 from ..speakers.diarization import diarize
@@ -106,7 +105,7 @@ class _Observer:
     def watch(self, media: Media) -> None:
         cache, keys, lap = self.job.cache, self.job.keys, self.clock.lap
         builders = {"faces": self._face_follower, "text": self._text_follower}
-        shots, scenes, stills, end_s = ShotFinder(), SceneWatcher(), StillTaker(cache.folder), 0.0
+        shots, stills, end_s = ShotFinder(), StillTaker(cache.folder), 0.0
         expected_s = max(media.stated_duration_s, 1.0)
         with ExitStack() as threads:
             missing = {
@@ -116,7 +115,6 @@ class _Observer:
             }
             lap("loading")
             for frame in shots.mark(decode_pictures(media, self.toolkit.device.threads)):
-                scenes.see(frame)
                 stills.see(frame)
                 lap("decoding and shots")
                 for extractor in missing.values():
@@ -130,7 +128,7 @@ class _Observer:
         self.clock.restart()
         lines = cache.load(keys["text"], tuple[TextLine, ...]) if "text" in keys else ()
         cache.save(keys["stills"], stills.finish(end_s, lines or ()))
-        cache.save(keys["shots"], ShotsStage(media.decoding(end_s), shots.finish(end_s), scenes.finish(end_s)))
+        cache.save(keys["shots"], ShotsStage(media.decoding(end_s), shots.finish(end_s)))
         lap("decoding and shots")
 
     def listen(self, media: Media) -> None:

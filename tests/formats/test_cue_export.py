@@ -7,7 +7,7 @@ import pytest
 
 from castlist.formats.cue_files import read_cues
 from castlist.formats.exports.cues import write_cues
-from castlist.records import InputError, Scenes
+from castlist.records import InputError
 from castlist.records.similarity import VoiceCurve, VoiceEmbeddings
 from tests.builders import Programme, mention
 
@@ -24,7 +24,6 @@ CUES = replace(
     ),
     turns=tuple(replace(turn, pitch_hz=180.0) for turn in BUILT.turns),
     mentions=(mention(2.5, "Bo Li", "Over to", "."),),
-    scenes=Scenes((0, 1)),
 )
 
 

@@ -37,7 +37,7 @@ FULL_TURN_S, TYPICAL_TURN_S = 20.0, 8.0
 MIN_OWN_SHARE = 0.2
 # REPERE's shots have no reference, only one for speakers, so they count for less than France 2's.
 GUESSED_SHOT = 0.5
-SIMULATIONS = 3
+SIMULATIONS = 4
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -71,8 +71,10 @@ def training_videos(cues: Cues, truth: Annotations, fusion: FusionConfig) -> Ite
         forms = [
             (without_face_times(cues), truth, _talking_faces(cues)),
             (replace(cues, voices=None) if chance.random() < 0.5 else cues, truth, None),
-            *((*sharpened(cues, truth, chance), None) for _ in range(SIMULATIONS)),
         ]
+        for simulation in range(SIMULATIONS):
+            sharp, its_truth = sharpened(cues, truth, chance)
+            forms.append((sharp if simulation else without_face_times(sharp), its_truth, None))
     for form, its_truth, talking_faces in forms:
         if form.turns and (graph := build_graph(gather(form, fusion))).names:
             clusters = cluster(graph)
@@ -82,7 +84,7 @@ def training_videos(cues: Cues, truth: Annotations, fusion: FusionConfig) -> Ite
 
 def without_face_times(cues: Cues) -> Cues:
     untimed = tuple(UntimedFace(pair.turn, pair.track, pair.probability) for pair in cues.speaking_faces)
-    return replace(cues, tracks=(), speaking_faces=(), untimed_faces=untimed or cues.untimed_faces)
+    return replace(cues, tracks=(), faces=None, speaking_faces=(), untimed_faces=untimed or cues.untimed_faces)
 
 
 def fit(videos: Sequence[TrainingVideo]) -> PropagationModel:
@@ -105,7 +107,7 @@ def _join_examples(video: TrainingVideo, joins: Features) -> Examples:
     members = (video.clusters.voices[:, None] == np.arange(len(names))) * weights[:, None]
     spoken, annotated = (members * shares[:, names]).sum(axis=0), members.sum(axis=0)
     strength *= (weights @ shares > 0)[names] & (spoken >= MIN_OWN_SHARE * annotated)
-    right, priors = shares[joins.rows, names[joins.columns]], prior_log_odds(joins, video.naming)
+    right, priors = shares[joins.rows, names[joins.columns]].round(), prior_log_odds(joins, video.naming)
     return Examples(joins.values, joins.headings, right, weights[joins.rows] * strength[joins.columns], priors)
 
 

@@ -22,7 +22,8 @@ MENDS, PARTS = 3.3, -4.0
 # A voice that fits a second named face is this much likelier to be neither's than to be that one's.
 INTERPRETER = 4.0
 # From this probability, a second name is no slip.
-FIRM_NAME = 0.8
+# These log odds then stand against a turn's being the farther part's.
+FIRM_NAME, OTHER_PART = 0.8, -1.5
 # The most that a voice's talk of someone can take from the log odds that it is theirs, since errors repeat.
 MAX_DENIAL = 4.5
 
@@ -46,9 +47,11 @@ def cluster(graph: Graph) -> Clusters:
     for threshold in THRESHOLDS:
         faces = _merged(graph.faces, faces, _by_voices(graph, voices, faces), threshold)
         voices = _merged(graph.voices, voices, _by_faces(graph, voices, faces), threshold)
-    voices = _parted(graph, voices)
-    vouched = _by_faces(graph, voices, faces), _by_voices(graph, voices, faces)
-    return Clusters(voices, faces, _links(graph, voices, faces), *vouched)
+    whole, voices = voices, _parted(graph, voices)
+    origins = whole[np.unique(voices, return_index=True)[1]]
+    vouched = _by_faces(graph, voices, faces)
+    vouched = np.where(origins[:, None] == origins, np.minimum(vouched, OTHER_PART), vouched)
+    return Clusters(voices, faces, _links(graph, voices, faces), vouched, _by_voices(graph, voices, faces))
 
 
 def count(groups: Ints) -> int:
