@@ -26,6 +26,7 @@ from castlist.formats.result_labels import shot_labels_of
 from castlist.fusion.config import FusionConfig
 from castlist.fusion.fuse import fuse
 from castlist.models.propagation import PropagationModel
+from castlist.models.roles.sentences import unread
 from castlist.pipeline.fusion_config import load_fusion
 from castlist.records import Cues, Result, Span, name_key
 from castlist.records.geometry import SpanIndex
@@ -150,6 +151,7 @@ def main() -> None:
     parser.add_argument("--no-ablations", action="store_true", help="only the complete fusion")
     arguments = parser.parse_args()
     folder, fusion = arguments.data / "benchmarks", load_fusion()
+    fusion = replace(fusion, roles=replace(fusion.roles, encode=unread))  # roles are not scored here
     dev, *others = (Benchmark(name, read_set(folder / name)) for name in SETS)
     held_out = held_out_models([dev, *others], fusion)
     dev = replace(dev, videos=[(without_face_times(cues), truth) for cues, truth in dev.videos])

@@ -3,6 +3,7 @@
     python benchmarks/timing/fusion.py [HOURS ...]
 
 A day has about 8,000 turns, 15,000 face tracks and 600 names. Each story has a host, a reporter and guests.
+The cues have mentions but no words, so the role model reads no text.
 """
 
 import resource
@@ -13,7 +14,7 @@ from collections.abc import Iterator
 import numpy as np
 from faker import Faker
 
-from castlist.fusion import fuse as fusing
+from castlist.fusion.fuse import fuse
 from castlist.models.face.embedding import SFACE
 from castlist.models.voice.embedding import CAMPP
 from castlist.pipeline.fusion_config import load_fusion
@@ -74,10 +75,10 @@ def main() -> None:
     fusion = load_fusion()
     for hours in map(float, sys.argv[1:] or (3, 8, 24)):
         cues, started = made_up(hours), time.process_time()
-        result = fusing.fuse(cues, fusion)
+        result = fuse(cues, fusion)
         seconds, peak_gb = time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-        names, people = {t.voice: None for t in cues.turns}, result.people_by_id()
-        names = dict(zip(names, (caption.name for caption in cues.captions), strict=True))
+        names = dict(zip(dict.fromkeys(t.voice for t in cues.turns), (c.name for c in cues.captions), strict=True))
+        people = result.people_by_id()
         right = np.mean(
             [people[a.person].name == names[b.voice] for a, b in zip(result.turns, cues.turns, strict=True)]
         )
