@@ -79,9 +79,8 @@ def main() -> None:
         seconds, peak_gb = time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
         names = dict(zip(dict.fromkeys(t.voice for t in cues.turns), (c.name for c in cues.captions), strict=True))
         people = result.people_by_id()
-        right = np.mean(
-            [people[a.person].name == names[b.voice] for a, b in zip(result.turns, cues.turns, strict=True)]
-        )
+        given = [people[turn.person].name for turn in result.turns]
+        right = np.mean([name == names[turn.voice] for name, turn in zip(given, cues.turns, strict=True)])
         print(
             f"{hours:g} h, {len(cues.turns)} turns, {len(cues.tracks)} tracks, {len(names)} names: "
             f"{seconds:.1f} CPU s, peak {peak_gb:.2f} GB; {right:.1%} of turns have their name"
