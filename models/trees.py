@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy.special import expit
 
 from .weights_file import WeightsFile, check_headings
@@ -23,10 +23,10 @@ class Trees:
     """Log odds, which add up over the trees."""
     headings: tuple[str, ...]
 
-    def __call__(
-        self, table: NDArray[np.floating], headings: tuple[str, ...], priors: ArrayLike = 0.0
-    ) -> NDArray[np.float64]:
-        """`priors` are the log odds that the trees were fitted to correct."""
+    def __call__(self, table: NDArray[np.floating], headings: tuple[str, ...]) -> NDArray[np.float64]:
+        return expit(self.log_odds(table, headings))
+
+    def log_odds(self, table: NDArray[np.floating], headings: tuple[str, ...]) -> NDArray[np.float64]:
         check_headings("A model of boosted trees", {"features": self.headings}, {"features": headings})
         trees, inner = self.features.shape
         firsts, log_odds = np.arange(trees, dtype=np.int32) * inner, np.zeros(len(table))
@@ -38,7 +38,7 @@ class Trees:
                 at = firsts + nodes
                 nodes = 2 * nodes + 1 + (values.take(rows + self.features.take(at)) > self.thresholds.take(at))
             log_odds[start : start + _BATCH] = self.leaves[np.arange(trees), nodes - inner].sum(axis=1, dtype=float)
-        return expit(log_odds + np.asarray(priors))
+        return log_odds
 
     def arrays(self, prefix: str) -> dict[str, NDArray]:
         return {f"{prefix}.{part}": getattr(self, part) for part in _ARRAYS}

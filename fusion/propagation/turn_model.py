@@ -22,8 +22,11 @@ from .linking.pairs import sharpness
 
 # A voice with less of a name than this keeps its own turns and is offered no others.
 MIN_NAMED = 0.1
-# Clustering is never taken to be surer than this. The trees start from less of it where likeness is blunt.
-SUREST_PRIOR, SHARPNESS, PRIOR_TRUST = 0.002, (2.0, 3.5), (0.3, 1.0)
+# Clustering is never taken to be surer than this.
+SUREST_PRIOR = 0.002
+# By the sharpness of likeness: how much of clustering's log odds the trees start from, and how far they may move them.
+# They know sharp cues only from a simulation, which has no dubbing and no voice-overs, so there they may do little.
+SHARPNESS, PRIOR_TRUST, MAX_CORRECTION = (2.0, 3.5, 4.0), (0.3, 1.0, 1.0), (20.0, 20.0, 0.6)
 # A walk over the likeness graph takes each further step with this probability.
 WALK, WALK_STEPS = 0.8, 8
 # Pairs below both of these, by the walk and by the log odds, are practically never one person.
@@ -35,7 +38,9 @@ def join_turns(joins: Features | None, clusters: Clusters, naming: Naming, trees
     if joins is None:
         return naming.belief.turns
     belongs = (clusters.voices[:, None] == np.arange(len(naming.voice_names))).astype(float)
-    belongs[joins.rows, joins.columns] = trees(joins.values, joins.headings, prior_log_odds(joins, naming))
+    limit = np.interp(_sharpness_of(joins), SHARPNESS, MAX_CORRECTION)
+    corrections = trees.log_odds(joins.values, joins.headings).clip(-limit, limit)
+    belongs[joins.rows, joins.columns] = expit(prior_log_odds(joins, naming) + corrections)
     names = belongs @ naming.voice_names
     return names / np.maximum(names.sum(axis=1, keepdims=True), 1)
 
@@ -43,8 +48,12 @@ def join_turns(joins: Features | None, clusters: Clusters, naming: Naming, trees
 def prior_log_odds(joins: Features, naming: Naming) -> Reals:
     """What clustering says of each join. The trees correct it, so that it stands where they have learnt nothing."""
     names, strength = naming.voice_names.argmax(axis=1)[joins.columns], naming.voice_names.max(axis=1)[joins.columns]
-    trust = np.interp(joins.values[:, joins.headings.index("sharpness")], SHARPNESS, PRIOR_TRUST)
+    trust = np.interp(_sharpness_of(joins), SHARPNESS, PRIOR_TRUST)
     return trust * logit(naming.belief.turns[joins.rows, names] / strength, SUREST_PRIOR)
+
+
+def _sharpness_of(joins: Features) -> Reals:
+    return joins.values[:, joins.headings.index("sharpness")]
 
 
 def find_joins(graph: Graph, clusters: Clusters, naming: Naming) -> Features | None:
