@@ -17,7 +17,7 @@ from .propagation.belief import Belief, Grouping
 from .propagation.graph import Graph, build_graph
 from .propagation.propagate import propagate
 
-# The turns and tracks of one stretch: about two hours of television, or one that is cut very fast.
+# The turns and tracks of one stretch: one to three hours of television.
 MAX_NODES = 3000
 # A given cluster with no name this firm in a stretch borrows its firmest from the others, at a discount.
 FIRM, BORROWED = 0.5, 0.9
