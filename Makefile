@@ -8,7 +8,7 @@ PYTHON_newest ?= 3.14
 PYTHON_lowest ?= 3.11
 RESOLUTION_newest := highest
 RESOLUTION_lowest := lowest-direct
-COMPAT_TESTS ?= tests/installation.py tests/pipeline/test_decoding.py
+COMPAT_TESTS ?= tests/installation.py tests/pipeline/test_decoding.py tests/pipeline/test_transcoding.py tests/models/test_whisper.py
 UV := $(COMPAT)/uv/bin/uv
 
 .PHONY: install demo test compat compat-newest compat-lowest
@@ -22,7 +22,7 @@ test: .venv/.installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/pyright
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # Installs the last commit as a user would, with the newest libraries and with the lowest that pyproject.toml allows.
 compat: compat-newest compat-lowest

@@ -4,14 +4,26 @@ import io
 import signal
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
 
 from ..records.errors import CastlistError
-from . import commands
+from .commands.clips import clips
+from .commands.correct import correct
+from .commands.enroll import enroll
+from .commands.evaluate import evaluate
+from .commands.export import export
+from .commands.forget import forget
+from .commands.fuse import fuse
+from .commands.models import models
+from .commands.run import run
+from .commands.sample import sample
+from .commands.search import search
+from .commands.serve import serve
+from .commands.status import status
+from .commands.totals import totals
+from .commands.train import train
 from .messages import notify, show_log
 
 WRONG_CALL = 2
@@ -22,12 +34,24 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _, name, _ in iter_modules(commands.__path__):  # each module holds the command of its name
-    command = getattr(import_module(f"{commands.__name__}.{name}"), name)
-    if isinstance(command, typer.Typer):
-        app.add_typer(command, name=name)
-    else:
-        app.command()(command)
+for command in (
+    run,
+    serve,
+    status,
+    search,
+    totals,
+    sample,
+    clips,
+    export,
+    correct,
+    enroll,
+    forget,
+    fuse,
+    evaluate,
+    models,
+):
+    app.command()(command)
+app.add_typer(train, name="train")
 
 
 def _show_version(asked: bool) -> None:
