@@ -1,6 +1,6 @@
 """Deciding, from the probabilities, which person each turn and face track belongs to."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -82,13 +82,13 @@ def _strangers(graph: Graph, grouping: Grouping) -> dict[int, Hashable]:
     """What stands for each group: its chief given cluster, so that it is one person in every stretch."""
     heard = ((("voice", turn.voice), turn.span.duration) for turn in graph.cues.turns)
     seen = ((("face", track.face), track.span.duration) for track in graph.cues.tracks)
-    seconds: Counter[tuple[int, tuple[str, str | None]]] = Counter()
+    seconds: dict[tuple[int, tuple[str, str | None]], float] = defaultdict(float)
     for group, (cluster, duration) in zip(
         [*grouping.turns.tolist(), *grouping.tracks.tolist()], (*heard, *seen), strict=True
     ):
         seconds[group, cluster] += duration
     strangers: dict[int, Hashable] = {}
-    taken = {("face", None)}
+    taken: set[Hashable] = {("face", None)}
     for group, cluster in sorted(seconds, key=lambda key: (key[1][0] == "face", -seconds[key])):
         if group not in strangers and cluster not in taken:
             strangers[group] = cluster
