@@ -41,8 +41,9 @@ class Outline:
 
     def at_random(self, folder: Path) -> Path:
         random = np.random.default_rng(0)
+        variances = {node.input[4] for node in self.model.graph.node if node.op_type == "BatchNormalization"}
         for tensor in filter(lambda tensor: tensor.doc_string, _tensors(self.model)):
-            shape, mean = tuple(tensor.dims), float(tensor.doc_string)
+            shape, mean = tuple(tensor.dims), 1.0 if tensor.name in variances else float(tensor.doc_string)
             is_kernel = sum(size > 1 for size in shape) > 1
             values = (
                 random.normal(0, (math.prod(shape) / shape[0]) ** -0.5, shape) if is_kernel else np.full(shape, mean)

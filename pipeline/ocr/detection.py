@@ -51,7 +51,9 @@ def find_all_lines(detector: Detector, pictures: Sequence[Image]) -> list[list[B
 
 
 def _detect(detector: Detector, picture: Image, window: Window) -> list[Box]:
-    return _boxes(detector.find_all([picture[window]])[0] + np.float32((window[1].start, window[0].start) * 2), picture)
+    return _boxes(
+        detector.find_all([picture[window]])[0] + np.array((window[1].start, window[0].start) * 2, np.float32), picture
+    )
 
 
 def _boxes(corners: Floats, picture: Image) -> list[Box]:

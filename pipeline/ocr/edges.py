@@ -130,11 +130,11 @@ class EdgeWatch:
             if (dense := fresh > self._needed[band]).any():
                 # A ticker's edges agree by chance.
                 changed[band] = dense & (fresh > self._strokes_per_patch(self._strong, band) // 2)
-        rows, (across, down) = changed.any(axis=1), _PADDING_PX
+        rows, (across, down) = changed.max(axis=1), _PADDING_PX
         windows = []
         for band in _bands(rows, down):
             # A line may have changed only in part, so the window takes in the strokes that go on from the change.
-            still = (self._strokes_per_patch(self._still, band) > _MIN_STROKE_PX)[rows[band]].any(axis=0)
+            still = (self._strokes_per_patch(self._still, band) > _MIN_STROKE_PX)[rows[band]].max(axis=0)
             runs = [run for run in _bands(still, across) if changed[band, run].any()]
             windows.append((band, slice(runs[0].start, runs[-1].stop)))
         return windows
