@@ -23,7 +23,7 @@ class Clock:
         if stamp is None or not packet.time_base:
             return
         tick_s = float(packet.time_base)
-        shift_s = self.shift_s(packet.stream.index, stamp * tick_s, (packet.duration or 0) * tick_s)
+        shift_s = self.shift_s(packet.stream_index, stamp * tick_s, (packet.duration or 0) * tick_s)
         shift = round(shift_s / tick_s)
         packet.pts = None if packet.pts is None else packet.pts + shift
         packet.dts = None if packet.dts is None else packet.dts + shift

@@ -82,17 +82,17 @@ class Media:
         self, wanted: Sequence[Stream], before: Callable[[av.Packet], None] = lambda _: None
     ) -> Iterator[tuple[Stream, Any]]:
         """The decoded frames of some of the chosen streams. What cannot be read is noted in `damage` and skipped."""
-        indices = {stream.index for stream in wanted}
+        streams = {stream.index: stream for stream in wanted}
         for packet in self.packets():
-            if packet.stream.index in indices:
+            if packet.stream_index in streams:
                 before(packet)
-                yield from self._decode(packet.stream, packet)
+                yield from self._decode(streams[packet.stream_index], packet)
         for stream in wanted:
             yield from self._decode(stream, None)
 
     def _decode(self, stream: Stream, packet: av.Packet | None) -> list[tuple[Stream, Any]]:
         try:
-            return [(stream, frame) for frame in stream.codec_context.decode(packet)]  # pyright: ignore[reportAttributeAccessIssue]
+            return [(stream, frame) for frame in stream.codec_context.decode(packet)]  # pyright: ignore[reportAttributeAccessIssue, reportOptionalMemberAccess]
         except FFmpegError:
             self.damage.add(f"some {'pictures' if stream.type == 'video' else 'sound'} could not be decoded")
             return []
