@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from . import WEIGHTS
 from .trees import Trees
 from .weights_file import WeightsFile
@@ -11,17 +14,27 @@ SHIPPED = WEIGHTS / "propagation.safetensors"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class PropagationModel:
+class TurnModel:
     joins: Trees
     """Whether a turn belongs to a named voice."""
+    calibration: NDArray[np.float32]
+    """The coefficients of a logistic curve over the names that the joins give to turns."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class PropagationModel:
+    turns: TurnModel
     shots: Trees
     """Whether someone is seen speaking in a shot."""
 
     @classmethod
     def load(cls, path: Path = SHIPPED) -> "PropagationModel":
         file = WeightsFile.load(path)
-        return cls(Trees.from_file(file, "joins"), Trees.from_file(file, "shots"))
+        return cls(
+            TurnModel(Trees.from_file(file, "joins"), file.arrays["calibration"]), Trees.from_file(file, "shots")
+        )
 
     def save(self, path: Path = SHIPPED) -> None:
-        arrays = self.joins.arrays("joins") | self.shots.arrays("shots")
-        WeightsFile(arrays, {"joins": self.joins.headings, "shots": self.shots.headings}).save(path)
+        joins = self.turns.joins
+        arrays = joins.arrays("joins") | {"calibration": self.turns.calibration} | self.shots.arrays("shots")
+        WeightsFile(arrays, {"joins": joins.headings, "shots": self.shots.headings}).save(path)

@@ -32,8 +32,8 @@ from castlist.records import Cues, Result, Span, name_key
 from castlist.records.geometry import SpanIndex
 from castlist.training.propagation.recipe import (
     SETS,
-    fit_joins,
     fit_shots,
+    fit_turns,
     read_set,
     shot_examples,
     training_videos,
@@ -105,12 +105,12 @@ def held_out_models(benchmarks: Sequence[Benchmark], fusion: FusionConfig) -> di
     """For each video, a model that was fitted without it."""
     videos = [video for each in benchmarks for pair in each.videos for video in training_videos(*pair, fusion)]
     ids, folds = np.unique([video.graph.cues.video for video in videos], return_inverse=True)
-    joins, models = fit_joins(videos), {}
-    examples = [shot_examples(video, joins) for video in videos]
+    turns, models = fit_turns(videos), {}
+    examples = [shot_examples(video, turns) for video in videos]
     for fold in range(FOLDS):
         kept = folds % FOLDS != fold
         shots = fit_shots(list(compress(examples, kept)))
-        models |= dict.fromkeys(ids[fold::FOLDS], PropagationModel(fit_joins(list(compress(videos, kept))), shots))
+        models |= dict.fromkeys(ids[fold::FOLDS], PropagationModel(fit_turns(list(compress(videos, kept))), shots))
     return models
 
 

@@ -22,7 +22,7 @@ def propagate(graph: Graph, fusion: FusionConfig) -> tuple[Belief, Grouping]:
         belief = naming.belief
         if fusion.propagation:
             joins = find_joins(graph, clusters, naming)
-            belief = replace(belief, turns=join_turns(joins, clusters, naming, fusion.propagation.joins))
+            belief = replace(belief, turns=join_turns(joins, clusters, naming, fusion.propagation.turns))
     else:
         clusters, belief = _as_given(graph), _RULES[fusion.start](graph)
     whole = np.zeros(len(graph.names), bool)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit
 
+from ...models.propagation import TurnModel
 from ...models.trees import Trees
 from ..probability import Ints, Reals, logit, summed
 from .baselines import one_to_one, tf_idf
@@ -33,15 +34,35 @@ WALK, WALK_STEPS = 0.8, 8
 MIN_WALK, MIN_LOG_ODDS = 0.004, -2.5
 
 
-def join_turns(joins: Features | None, clusters: Clusters, naming: Naming, trees: Trees) -> Reals:
-    """The probability of each name for each turn, which takes the names of the voices that it may belong to."""
+def join_turns(joins: Features | None, clusters: Clusters, naming: Naming, model: TurnModel) -> Reals:
+    """The probability of each name for each turn."""
     if joins is None:
         return naming.belief.turns
+    names = joined_names(joins, model.joins, clusters, naming)
+    calibrated = _at_most_one(expit(calibration_terms(names) @ model.calibration) * (names > 0))
+    return names + bluntness(joins) * (calibrated - names)
+
+
+def joined_names(joins: Features, trees: Trees, clusters: Clusters, naming: Naming) -> Reals:
+    """Each turn takes the names of the voices that it may belong to."""
     belongs = (clusters.voices[:, None] == np.arange(len(naming.voice_names))).astype(float)
     limit = np.interp(_sharpness_of(joins), SHARPNESS, MAX_CORRECTION)
     corrections = trees.log_odds(joins.values, joins.headings).clip(-limit, limit)
     belongs[joins.rows, joins.columns] = expit(prior_log_odds(joins, naming) + corrections)
-    names = belongs @ naming.voice_names
+    return _at_most_one(belongs @ naming.voice_names)
+
+
+def calibration_terms(names: Reals) -> Reals:
+    """For each turn and name: its log odds, the weight of its rivals, and 1. A name with no rival is likelier."""
+    return np.stack([logit(names), names.sum(axis=1, keepdims=True) - names, np.ones_like(names)], axis=2)
+
+
+def bluntness(joins: Features) -> float:
+    """How far the calibration applies: the joins are timid only where likeness is blunt."""
+    return float(np.interp(_sharpness_of(joins)[0], SHARPNESS[:2], (1, 0)))
+
+
+def _at_most_one(names: Reals) -> Reals:
     return names / np.maximum(names.sum(axis=1, keepdims=True), 1)
 
 

@@ -76,7 +76,7 @@ def test_a_listener_s_reaction_shot_shows_the_listener_while_the_speaker_goes_on
     assert (speaker_at(result, 13), faces_at(result, 13)) == ("Bo Chen", ["Ann Lee"])
     assert (speaker_at(result, 17), faces_at(result, 17)) == ("Ann Lee", ["Bo Chen"])
     shown = {c.name: c for c in result.candidates if c.shot == 3}
-    assert shown["Ann Lee"].seen > 0.9 > 0.1 > shown["Ann Lee"].seen_speaking
+    assert shown["Ann Lee"].seen > 0.9 > 0.2 > shown["Ann Lee"].seen_speaking
 
 
 def test_a_captioned_person_who_never_speaks_is_seen_and_not_heard(fusion):

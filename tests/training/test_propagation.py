@@ -7,7 +7,7 @@ from castlist.evaluation import Settings, evaluate
 from castlist.formats.annotations.files import read_annotations
 from castlist.formats.cue_files import read_cues
 from castlist.fusion.fuse import fuse
-from castlist.models.propagation import PropagationModel
+from castlist.models.propagation import PropagationModel, TurnModel
 from castlist.pipeline.fusion_config import load_fusion
 from castlist.records import ModelError
 from tests.shared_data import shared
@@ -23,7 +23,7 @@ def test_trees_kept_as_arrays_give_the_probabilities_that_they_were_fitted_to(tm
 
     fitted, fresh = np.random.default_rng(0).normal(size=(2, 3000, 3))
     trees = fit_trees([Examples(fitted, ("a", "b", "c"), chance(fitted), np.ones(len(fitted)))], rounds=300)
-    PropagationModel(trees, trees).save(tmp_path / "model.safetensors")
+    PropagationModel(TurnModel(trees, np.ones(3, np.float32)), trees).save(tmp_path / "model.safetensors")
     loaded = PropagationModel.load(tmp_path / "model.safetensors").shots
     assert np.abs(loaded(fresh, ("a", "b", "c")) - chance(fresh)).mean() < 0.04
     with pytest.raises(ModelError, match="column 2 of 'features' was 'b' and is now 'c'"):

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 from zlib import crc32
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from ...formats.annotations.files import read_annotations
 from ...formats.annotations.labels import Annotations
@@ -19,8 +21,15 @@ from ...fusion.propagation.features import Features
 from ...fusion.propagation.graph import Graph, build_graph
 from ...fusion.propagation.linking.clustering import Clusters, cluster
 from ...fusion.propagation.shot_model import overlaps, presence_features
-from ...fusion.propagation.turn_model import find_joins, join_turns, prior_log_odds
-from ...models.propagation import PropagationModel
+from ...fusion.propagation.turn_model import (
+    bluntness,
+    calibration_terms,
+    find_joins,
+    join_turns,
+    joined_names,
+    prior_log_odds,
+)
+from ...models.propagation import PropagationModel, TurnModel
 from ...models.trees import Trees
 from ...pipeline.imports.names import with_names_found
 from ...records import Cues, Span, UntimedFace
@@ -33,8 +42,9 @@ _REFERENCES = {".ref", ".consensus", ".mdtm", ".uem", ".shot"}
 JOIN_ROUNDS, SHOT_ROUNDS, SHOT_RATE = 400, 600, 0.1
 # A turn counts by its length, up to the first of these; one of the second has weight 1.
 FULL_TURN_S, TYPICAL_TURN_S = 20.0, 8.0
-# A voice is rightly named if this much of its annotated speech is that person's.
-MIN_OWN_SHARE = 0.2
+CALIBRATION_FOLDS = 3
+# Less likely names are never given, and are so many that they would bend the curve.
+MIN_CALIBRATED = 0.03
 # REPERE's shots have no reference, only one for speakers, so they count for less than France 2's.
 GUESSED_SHOT = 0.5
 SIMULATIONS = 4
@@ -88,12 +98,28 @@ def without_face_times(cues: Cues) -> Cues:
 
 
 def fit(videos: Sequence[TrainingVideo]) -> PropagationModel:
-    joins = fit_joins(videos)
-    return PropagationModel(joins, fit_shots([shot_examples(video, joins) for video in videos]))
+    turns = fit_turns(videos)
+    return PropagationModel(turns, fit_shots([shot_examples(video, turns) for video in videos]))
 
 
-def fit_joins(videos: Sequence[TrainingVideo]) -> Trees:
-    return fit_trees([_join_examples(v, v.joins) for v in videos if v.joins and v.truth.labels], JOIN_ROUNDS)
+def fit_turns(videos: Sequence[TrainingVideo]) -> TurnModel:
+    """The curve is fitted on what the joins say of videos that they have not seen."""
+    joined = [(video, video.joins) for video in videos if video.joins and video.truth.labels]
+    examples = [_join_examples(video, joins) for video, joins in joined]
+    folds = np.unique([video.graph.cues.video for video, _ in joined], return_inverse=True)[1] % CALIBRATION_FOLDS
+    terms, right, weights = [], [], []
+    for fold in range(CALIBRATION_FOLDS):
+        trees = fit_trees(list(compress(examples, folds != fold)), JOIN_ROUNDS)
+        for video, joins in compress(joined, folds == fold):
+            shares, turn_weights = _turn_truth(video)
+            names = joined_names(joins.at(turn_weights[joins.rows] > 0), trees, video.clusters, video.naming)
+            turns, columns = np.nonzero(names > MIN_CALIBRATED)
+            terms.append(calibration_terms(names)[turns, columns])
+            right.append(shares[turns, columns] > 0.5)
+            weights.append(turn_weights[turns] * bluntness(joins))
+    curve = LogisticRegression(C=100, fit_intercept=False)
+    curve.fit(np.vstack(terms), np.concatenate(right), np.concatenate(weights))
+    return TurnModel(fit_trees(examples, JOIN_ROUNDS), curve.coef_[0].astype(np.float32))
 
 
 def fit_shots(examples: Sequence[Examples]) -> Trees:
@@ -101,12 +127,10 @@ def fit_shots(examples: Sequence[Examples]) -> Trees:
 
 
 def _join_examples(video: TrainingVideo, joins: Features) -> Examples:
-    """Only from voices that are rightly named, since the doubt of the name itself is counted elsewhere."""
+    """Only from voices named after someone who speaks, since the doubt of the name itself is counted elsewhere."""
     shares, weights = _turn_truth(video)
     names, strength = video.naming.voice_names.argmax(axis=1), video.naming.voice_names.max(axis=1)
-    members = (video.clusters.voices[:, None] == np.arange(len(names))) * weights[:, None]
-    spoken, annotated = (members * shares[:, names]).sum(axis=0), members.sum(axis=0)
-    strength *= (weights @ shares > 0)[names] & (spoken >= MIN_OWN_SHARE * annotated)
+    strength *= (weights @ shares > 0)[names]
     right, priors = shares[joins.rows, names[joins.columns]].round(), prior_log_odds(joins, video.naming)
     return Examples(joins.values, joins.headings, right, weights[joins.rows] * strength[joins.columns], priors)
 
@@ -117,7 +141,7 @@ def _turn_truth(video: TrainingVideo) -> tuple[Reals, Reals]:
     return (named / annotated.clip(1e-9)[:, None]).clip(0, 1), np.minimum(annotated, FULL_TURN_S) / TYPICAL_TURN_S
 
 
-def shot_examples(video: TrainingVideo, joins: Trees) -> Examples:
+def shot_examples(video: TrainingVideo, turns: TurnModel) -> Examples:
     graph, cues, truth = video.graph, video.graph.cues, video.truth
     if crc32(cues.video.encode()) % 5 == 0:  # so that the model also knows cues that say nothing of faces
         graph = replace(graph, cues=replace(cues, untimed_faces=()))
@@ -134,7 +158,7 @@ def shot_examples(video: TrainingVideo, joins: Trees) -> Examples:
         named, annotated = _speech(video, [shot.span for shot in cues.shots])
         right = named.clip(0, 1) * video.talking_faces[:, None]
         weights[annotated > [shot.span.duration / 2 for shot in cues.shots]] = GUESSED_SHOT
-    belief = Belief(join_turns(video.joins, video.clusters, video.naming, joins), video.naming.belief.tracks)
+    belief = Belief(join_turns(video.joins, video.clusters, video.naming, turns), video.naming.belief.tracks)
     features = presence_features(graph, belief)
     features = features.at(weights[features.rows, features.columns] > 0)
     cells = features.rows, features.columns
