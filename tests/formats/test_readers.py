@@ -149,7 +149,7 @@ def test_windows_text_and_gzip_read_the_same(tmp_path, name):
         ("a.csv", "name,role\nAnn,boss", "line 2: the role is 'boss'"),
         ("a.csv", "Ann,1,4", "line 1: no column is headed name"),
         ("a.evidence", "ann v 1 image\nann v 2 image", "line 2: ann has a second evidence"),
-        ("a.rttm.gz", gzip.compress(SAMPLES["show.rttm"])[:20], "cannot be read"),
+        ("a.rttm.gz", gzip.compress(SAMPLES["show.rttm"], mtime=0)[:20], "cannot be read"),
         ("a.trs", SAMPLES["show.trs"].replace(b'"spk1" start', b'"spk9" start'), "line 8: the speaker 'spk9'"),
         ("a.trs", SAMPLES["show.trs"][:300], "line 6: this is not valid XML"),
         ("a.eaf", SAMPLES["show.trs"], "line 3: expected a <ANNOTATION_DOCUMENT>"),
