@@ -26,8 +26,9 @@ MIN_NAMED = 0.1
 # Clustering is never taken to be surer than this.
 SUREST_PRIOR = 0.002
 # By the sharpness of likeness: how much of clustering's log odds the trees start from, and how far they may move them.
-# They know sharp cues only from a simulation, which has no dubbing and no voice-overs, so there they may do little.
-SHARPNESS, PRIOR_TRUST, MAX_CORRECTION = (2.0, 3.5, 4.0), (0.3, 1.0, 1.0), (20.0, 20.0, 0.6)
+# Clusters that come with no likeness count as sharp.
+# The trees know sharp cues only from a simulation, which has no dubbing and no voice-overs, so may do little there.
+SHARPNESS, PRIOR_TRUST, MAX_CORRECTION = (2.0, 3.5), (0.3, 1.0), (20.0, 0.6)
 # A walk over the likeness graph takes each further step with this probability.
 WALK, WALK_STEPS = 0.8, 8
 # Pairs below both of these, by the walk and by the log odds, are practically never one person.
@@ -59,7 +60,7 @@ def calibration_terms(names: Reals) -> Reals:
 
 def bluntness(joins: Features) -> float:
     """How far the calibration applies: the joins are timid only where likeness is blunt."""
-    return float(np.interp(_sharpness_of(joins)[0], SHARPNESS[:2], (1, 0)))
+    return float(np.interp(_sharpness_of(joins)[0], SHARPNESS, (1, 0)))
 
 
 def _at_most_one(names: Reals) -> Reals:
