@@ -52,9 +52,9 @@ def known_videos(out: Path) -> list[str]:
 def stale_videos(database: Database, out: Path, thorough: bool = True) -> tuple[dict[str, str], set[str]]:
     """The stamp of every result, and the videos whose entry is missing or old. Videos that have gone are removed."""
     entered = dict(database.execute("SELECT video, stamp FROM videos"))
-    known = () if thorough else entered
-    if (stamps := result_stamps(out, known, with_copies=True)) != entered:  # else no file needs to be opened
-        stamps = result_stamps(out, stamps)
+    # Telling copies opens every file. A reader skips that while the index holds just what the last update left.
+    if thorough or (stamps := result_stamps(out, entered, with_copies=True)) != entered:
+        stamps = result_stamps(out, () if thorough else entered)
     for video in entered.keys() - stamps.keys():
         with database:
             remove_video(database, video)

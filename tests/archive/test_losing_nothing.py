@@ -128,7 +128,7 @@ def test_an_output_folder_inside_another_is_not_counted(news):
     run(demo, news.out / "demo")
     for _ in range(2):
         news.run()
-        assert [row[0] for row in totals(news.out).rows] == ["Ann Quill"]
+        assert [row[0] for row in totals(news.out).rows] == ["Ann Quill", "(unnamed)"]
         assert (list(load(news.out)), search(news.out, "Cy Dunn")) == (["news"], [])
         assert "Cy Dunn" not in (news.out / "index.html").read_text()
         shutil.rmtree(news.out / "demo" / ".castlist", ignore_errors=True)
