@@ -41,6 +41,7 @@ def join_turns(joins: Features | None, clusters: Clusters, naming: Naming, model
         return naming.belief.turns
     names = joined_names(joins, model.joins, clusters, naming)
     calibrated = _at_most_one(expit(calibration_terms(names) @ model.calibration) * (names > 0))
+    names = np.minimum(names, naming.voice_names.max(axis=0))  # two voices that compete for a name do not add up
     return names + bluntness(joins) * (calibrated - names)
 
 

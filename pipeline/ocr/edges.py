@@ -68,7 +68,7 @@ class Strokes:
         return np.count_nonzero(kept) / max(1, len(kept))
 
     def are_whole_in(self, gradient: Gradient) -> bool:
-        """Whether every letter is there, so that it is the same text."""
+        """Whether every letter is there, so that the line has the same box."""
         if self.share_in(gradient) < _MIN_WHOLE_SHARE:
             return False
         letters = np.nonzero(self.mask)[1] // max(1, len(self.mask))

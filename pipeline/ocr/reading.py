@@ -49,7 +49,7 @@ class Crop:
 
 @dataclass(slots=True, eq=False)
 class Text:
-    """What a line says. A line that returns shares it, and is not read again."""
+    """What a line says."""
 
     crops: list[Crop] = field(default_factory=list)
     readings: list[Reading] = field(default_factory=list)
@@ -67,11 +67,10 @@ def crop_line(picture: Image, line: Box) -> Crop:
 
 
 def read_texts(reader: Reader, texts: Sequence[Text]) -> None:
-    new = texts = [text for text in dict.fromkeys(texts) if not text.readings]
-    while texts := [text for text in texts if _wants_reading(text.readings)]:
-        for text, reading in zip(texts, reader.read_all([_next_view(text) for text in texts]), strict=True):
+    while due := [text for text in texts if _wants_reading(text.readings)]:
+        for text, reading in zip(due, reader.read_all([_next_view(text) for text in due]), strict=True):
             text.readings.append(reading)
-    beheaded = [text for text in new if any(_BEHEADED.search(reading.text) for reading in text.readings)]
+    beheaded = [text for text in texts if any(_BEHEADED.search(reading.text) for reading in text.readings)]
     for text, upper in zip(
         beheaded, reader.read_all([_above_baseline(text.crops[-1]) for text in beheaded]), strict=True
     ):

@@ -50,7 +50,7 @@ class _Followed:
     def wants_crop(self, time: float) -> bool:
         if not self.text.crops:
             return time - self.start >= _SETTLE_S
-        return len(self.text.crops) < MAX_CROPS and time - self.cropped_at >= _CROP_STEP_S and not self.text.readings
+        return len(self.text.crops) < MAX_CROPS and time - self.cropped_at >= _CROP_STEP_S
 
     def crop(self, frame: Frame) -> None:
         self.text.crops.append(crop_line(frame.image(), self.box))
@@ -138,7 +138,7 @@ class TextFollower:
         for window in windows:
             boxes = self._new_lines(frame, window)
             for box in boxes:
-                self._follow(box, frame, Text())
+                self._follow(box, frame)
             self._watch.mark_examined(window)
             if not boxes:
                 self._watch.grow_wary(window)
@@ -156,7 +156,10 @@ class TextFollower:
         return [box for box in self._detected[frame.time] if box.overlap(place) and self._is_new(box)]
 
     def _recall(self, windows: list[Window], frame: Frame) -> bool:
-        """Follows the lines that have returned unchanged, and says whether there were any."""
+        """Follows the lines that have returned, and says whether there were any.
+
+        They need no detector, but are read again: strokes do not tell Maria from Marla.
+        """
         recalled = False
         for _, line in reversed(list(self._gone)):
             rows, _ = place = line.strokes.window
@@ -167,7 +170,7 @@ class TextFollower:
                 and self._watch.still_share(place) >= _MIN_STILL_SHARE
                 and not self._covered_by(line.box)
             ):
-                self._follow(line.box, frame, line.text)
+                self._follow(line.box, frame)
                 self._watch.mark_known(pixels_of(line.box, self._watch.shape, 0, 0))
                 recalled = True
         return recalled
@@ -187,15 +190,13 @@ class TextFollower:
         known = bool(covered) and self._watch.fresh_share(window) < _MAX_FRESH_SHARE
         return self._watch.still_share(window) >= _MIN_STILL_SHARE and not (only_a_part or with_scenery or known)
 
-    def _follow(self, box: Box, frame: Frame, text: Text) -> None:
+    def _follow(self, box: Box, frame: Frame) -> None:
         strokes = self._watch.strokes(pixels_of(box, self._watch.shape, *_CORE))
-        line = _Followed(box, strokes, self._start_of(strokes), frame.time, text=text)
+        line = _Followed(box, strokes, self._start_of(strokes), frame.time)
         self._close(self._covered_by(box), line.start)
         self._followed.append(line)
         # If it was here a moment ago it has lasted, but its letters keep moving.
-        if not text.crops and any(
-            line.start - end <= MAX_GAP_S and box.iou(gone.box) > 0.8 for end, gone in self._gone
-        ):
+        if any(line.start - end <= MAX_GAP_S and box.iou(gone.box) > 0.8 for end, gone in self._gone):
             line.crop(frame)
 
     def _start_of(self, strokes: Strokes) -> float:

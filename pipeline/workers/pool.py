@@ -155,7 +155,9 @@ class _Worker:
 
 
 def worker_environment(threads: int) -> dict[str, str]:
-    return _ALLOCATOR | _WAITING | {f"{library}_NUM_THREADS": str(threads) for library in ("OMP", "OPENBLAS", "MKL")}
+    """NumPy keeps to one thread: its products round differently on more, and Whisper's words would follow."""
+    counts = {"OMP": threads, "MKL": threads, "OPENBLAS": 1}
+    return _ALLOCATOR | _WAITING | {f"{library}_NUM_THREADS": str(count) for library, count in counts.items()}
 
 
 def _start(device: Device) -> subprocess.Popen[bytes]:

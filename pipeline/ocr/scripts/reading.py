@@ -41,7 +41,7 @@ class SecondReading:
         self._reader, self._overrules = reader, overrules
 
     def improved(self, firsts: Sequence[tuple[Sighting, Text]]) -> list[Sighting]:
-        texts = list(dict.fromkeys(text for _, text in firsts))
+        texts = [text for _, text in firsts]
         if not self._reader.language:
             self._find_script(texts)
         if not self._reader.language:

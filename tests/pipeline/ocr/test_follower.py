@@ -81,13 +81,14 @@ def test_a_name_that_replaces_a_similar_one_is_a_new_line(follow):
     assert found == [("Susan Parker", (0, 2)), ("Susan Molina", (2, 4))]
 
 
-def test_the_same_caption_is_found_each_time_it_returns_and_not_read_again(follow, reader):
+def test_the_same_caption_is_found_each_time_it_returns(follow):
     found = follow(6, lambda t: [("Maria Keller", 60, 280)] * (not 2 <= t < 4))
     assert found == [("Maria Keller", (0, 2)), ("Maria Keller", (4, 6))]
-    assert reader.calls == 2
 
 
-@pytest.mark.parametrize("second", ["Maria Keller-Roth", "Maria Kellen", "Marta Keller"])
+@pytest.mark.parametrize(
+    "second", ["Maria Keller-Roth", "Maria Kellen", "Marta Keller", "Marla Keller", "Maria Kelier"]
+)
 def test_a_similar_name_in_the_same_place_is_not_taken_for_one_that_returns(follow, second):
     found = follow(5, lambda t: [("Maria Keller" if t < 2 else second, 60, 280)] * (not 2 <= t < 3))
     assert found == [("Maria Keller", (0, 2)), (second, (3, 5))]
