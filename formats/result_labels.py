@@ -39,7 +39,10 @@ def labels_of(result: Result) -> list[Label]:
     for face in result.faces:
         seen[names[face.person]].append(face.span)
     labels = [
-        *(Label(video, turn.span, "speaker", names[turn.person], turn.role, turn.text) for turn in result.turns),
+        *(
+            Label(video, turn.span, "speaker", names[turn.person], turn.role or None, turn.text)
+            for turn in result.turns
+        ),
         *(Label(video, span, "head", name) for name in seen for span in merged(seen[name], _SAME_INSTANT_S)),
         *(Label(video, caption.span, "written", caption.name, text=caption.title) for caption in _shown(result)),
         *(Label(video, mention.span, "spoken", mention.name) for mention in result.mentions),
@@ -101,7 +104,7 @@ def annotations_of(results: list[Result]) -> Annotations:
 def _roles(result: Result) -> list[PersonRole]:
     names = _names(result)
     people = sorted(result.people, key=lambda person: -person.speaking_s)
-    return [PersonRole(result.video, names[person.id], person.role) for person in people]
+    return [PersonRole(result.video, names[person.id], person.role) for person in people if person.role]
 
 
 def _names(result: Result) -> dict[str, str]:

@@ -17,8 +17,8 @@ SHOWS_SPEAKER = 10.0
 # With that, a voice and a lone face that meet once are one person about 3 times in 4.
 LINK_PRIOR = math.log(0.27)
 # A caption mostly comes up while its person speaks, so it makes its face this many times likelier the speaker.
-# At 6 a voice that dubs a captioned speaker once takes his name.
-CAPTIONED = 4.0
+# Much more, and a voice that dubs a captioned speaker once takes that name.
+CAPTIONED = 5.0
 # The cost of shots that don't show the face while the voice speaks. It grows with the logarithm of their number,
 # since some speakers, hosts above all, are heard over pictures most of the time.
 # The first few count for less, since anyone's turn may have a cutaway.
