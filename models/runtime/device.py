@@ -73,4 +73,5 @@ def cpu_features() -> str:
 
 
 def cpu_has_bfloat16() -> bool:
+    """Without the instructions, torch's bfloat16 is many times slower than float32."""
     return "avx512_bf16" in cpu_features()

@@ -13,6 +13,7 @@ from ...fusion.names.attribution.pair_features import PairTable
 from ...models.mentions.attribution import AttributionModel, PairNetwork
 from ...models.mentions.encoder import batches, padded
 from ...models.mentions.tagger import NameTagger, TagHead
+from ...models.runtime.device import cpu_has_bfloat16
 from ...records import Floats
 from ...records.names.comparison import SAME_PERSON, name_likeness
 from .attributing import LabelledReading, Programme
@@ -58,7 +59,7 @@ def fine_tune(
     )
     losses: dict[object, list[float]] = {_tagging_loss: [], _reading_loss: []}
     for number, step in enumerate(steps, 1):
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, cpu_has_bfloat16()):
             loss = step()
         model.zero_grad()
         tagger.zero_grad()
@@ -86,7 +87,7 @@ def _tagged_states(tagger: NameTagger, batch: Sequence[TaggedPassage]) -> tuple[
 
 def refit_tag_head(tagger: NameTagger, tagged: Sequence[TaggedPassage]) -> None:
     """A new head, on names that the encoder never saw. It learns when to trust the word lists over the encoder."""
-    with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
+    with torch.no_grad(), torch.autocast("cpu", torch.bfloat16, cpu_has_bfloat16()):
         parts = [
             _tagged_states(tagger, [tagged[i] for i in batch]) for batch in batches([one.passage for one in tagged])
         ]

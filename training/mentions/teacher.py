@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 import torch
 
 from ...models.mentions.tokens import SENTENCE_ENDS
+from ...models.runtime.device import cpu_has_bfloat16
 from ...records.names.affixes import ARTICLES, PARTICLES
 from ..sources import teacher
 
@@ -64,7 +65,8 @@ def judge_runs(texts: Sequence[list[str]], common: set[str]) -> dict[Run, list[f
             samples.setdefault(tuple(tokens[start:end]), (tokens[left : end + _CONTEXT_TOKENS], start - left))
     repository, revision = teacher("names")
     tokenizer = AutoTokenizer.from_pretrained(repository, revision=revision)
-    tagger = AutoModelForTokenClassification.from_pretrained(repository, revision=revision, dtype=torch.bfloat16).eval()
+    dtype = torch.bfloat16 if cpu_has_bfloat16() else torch.float32
+    tagger = AutoModelForTokenClassification.from_pretrained(repository, revision=revision, dtype=dtype).eval()
     person = [index for index, label in tagger.config.id2label.items() if label.endswith("PER")]
     runs = sorted(samples, key=lambda run: len(tokenizer.tokenize(" ".join(samples[run][0]))))
     verdicts: dict[Run, list[float]] = {}
