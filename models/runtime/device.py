@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from ...records import InputError
@@ -65,6 +66,7 @@ def _gpu_trials() -> list[int | str]:
     )
 
 
+@cache
 def cpu_features() -> str:
     """The processor's instruction sets. Only Linux is asked."""
     listing = Path("/proc/cpuinfo")
