@@ -253,7 +253,8 @@ def test_a_row_without_a_video_is_not_taken_for_all(tmp_path):
 def test_a_disk_that_takes_no_more_loses_no_correction(out, correct):
     correct("mon", "--at", 15, "--speaker", "Bob Ray")
     before = (out / "corrections.csv").read_bytes()
-    command = [sys.executable, "-P", "-m", "castlist.cli", "correct", out, "tue", "--at", "25", "--speaker", "Cy Diaz"]
+    python = [sys.executable, "-B", "-P"]  # without -B, the limit cuts short the bytecode that later processes load
+    command = [*python, "-m", "castlist.cli", "correct", out, "tue", "--at", "25", "--speaker", "Cy Diaz"]
     limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (len(before), len(before)))
     refused = subprocess.run(command, preexec_fn=limit, capture_output=True, text=True, check=False)
     assert (refused.returncode, "Traceback" in refused.stderr) == (1, False)
