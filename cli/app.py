@@ -9,22 +9,22 @@ from typing import Annotated
 import typer
 
 from ..records.errors import CastlistError
-from .commands.clips import clips
-from .commands.correct import correct
-from .commands.enroll import enroll
-from .commands.evaluate import evaluate
-from .commands.export import export
-from .commands.forget import forget
-from .commands.fuse import fuse
-from .commands.models import models
-from .commands.run import run
-from .commands.sample import sample
-from .commands.search import search
-from .commands.serve import serve
-from .commands.status import status
-from .commands.totals import totals
-from .commands.train import train
+from .analysis.fuse import fuse
+from .analysis.models import models
+from .analysis.run import run
+from .analysis.status import status
+from .analysis.train import train
 from .messages import notify, show_log
+from .queries.clips import clips
+from .queries.evaluate import evaluate
+from .queries.export import export
+from .queries.sample import sample
+from .queries.search import search
+from .queries.totals import totals
+from .revision.correct import correct
+from .revision.enroll import enroll
+from .revision.forget import forget
+from .revision.serve import serve
 
 WRONG_CALL = 2
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..models.propagation import PropagationModel
 from ..records import Candidate
-from ..records.people import DECIMALS
+from .people import DECIMALS
 from .probability import Reals
 from .propagation.belief import Belief
 from .propagation.graph import Graph

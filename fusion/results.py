@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..records import Candidate, Cues, Person, Result, SeenFace, SpeakerTurn
-from ..records.people import DECIMALS, appearances_of, likeliest_role, person_of
 from ..records.speech import turns_of_words
 from .cast import Cast
+from .people import DECIMALS, appearances_of, likeliest_role, person_of
 from .roles import Roles
 
 

@@ -83,6 +83,9 @@ class SeenFace:
     box: Box | None = None
 
 
+TurnOrFace = SpeakerTurn | SeenFace
+
+
 @dataclass(frozen=True, slots=True)
 class Appearance:
     """One person in one shot."""

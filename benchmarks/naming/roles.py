@@ -19,6 +19,7 @@ import pandas as pd
 from castlist.archive import load
 from castlist.archive.folder import layout_of
 from castlist.archive.update import save_result, update
+from castlist.fusion.people import likeliest_role, person_of
 from castlist.fusion.revision import Biometrics
 from castlist.fusion.roles import classify
 from castlist.fusion.roles.classifying import examples_of
@@ -27,7 +28,6 @@ from castlist.fusion.roles.script import speech_of_turns
 from castlist.models.roles.embedding_fusion import EMBEDDING_FUSION
 from castlist.models.roles.role_model import RoleModel
 from castlist.records import ROLES, Embeddings, Result, SeenFace, Span, SpeakerTurn
-from castlist.records.people import likeliest_role, person_of
 from castlist.training.roles.catalogue import FITS
 from castlist.training.roles.labels import LabelledVideo, cut_to
 from castlist.training.roles.material import Material

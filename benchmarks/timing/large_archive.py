@@ -36,13 +36,13 @@ from castlist.archive.totals.sample import judge
 from castlist.archive.update import save_result, update, update_tables
 from castlist.formats.packed import save_packed
 from castlist.formats.text import csv_file
+from castlist.fusion.people import appearances_of, person_of
 from castlist.fusion.revision import Biometrics
 from castlist.models.face.embedding import SFACE
 from castlist.models.voice.embedding import CAMPP
 from castlist.records import ROLES, Caption, Embeddings, Evidence, Recording, Result, SeenFace, Span, SpeakerTurn
 from castlist.records.captions import TextLine
 from castlist.records.corrections import Correction
-from castlist.records.people import appearances_of, person_of
 from castlist.records.similarity import unit
 from tests import builders
 

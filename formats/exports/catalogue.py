@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...records import Person, Recording, Result, SeenFace, Span, SpeakerTurn, name_key
 from ...records.geometry import SpanIndex, covered_s, merged
 from ...records.names.name_list import NameList
-from ...records.people import TurnOrFace
+from ...records.result import TurnOrFace
 from ...records.timecodes import timecode_at
 from ..name_list import read_name_list
 from ..text import csv_rows

@@ -8,7 +8,8 @@ from itertools import count
 from ...records import ROLES, Appearance, Candidate, Evidence, Result, Role, SeenFace, Span, SpeakerTurn, name_key
 from ...records.geometry import SpanIndex
 from ...records.names.comparison import is_full
-from ...records.people import TurnOrFace, appearances_of, person_of
+from ...records.result import TurnOrFace
+from ..people import appearances_of, person_of
 from .wording import better_spelling, is_respelling, names_in, respelt
 
 # Two faces that share the screen for less may be one face, on both sides of a dissolve.

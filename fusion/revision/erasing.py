@@ -10,7 +10,7 @@ from ...records.files import key_of
 from ...records.geometry import SpanIndex
 from ...records.names.affixes import HONORIFICS
 from ...records.names.keys import stored_key
-from ...records.people import TurnOrFace
+from ...records.result import TurnOrFace
 from .draft import Draft
 from .wording import Edit, Editor, KeyedText, names_in, reworded
 

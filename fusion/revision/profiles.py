@@ -9,7 +9,7 @@ import numpy as np
 
 from ...records import ROLES, Calibration, Embeddings, Floats, Person, Result
 from ...records.geometry import SpanIndex
-from ...records.people import TurnOrFace
+from ...records.result import TurnOrFace
 from ...records.roles import FoundRole
 from ...records.speech import turns_of_words
 from .biometrics import Biometrics

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from ...records import ROLES, Role, SpeakerTurn
-from ...records.people import likeliest_role
 from ...records.roles import FoundRole
+from ..people import likeliest_role
 from .draft import OUTSIDE_HELP, Draft
 from .profiles import Profile
 from .recognition import bar_for, match_scores, neighbours

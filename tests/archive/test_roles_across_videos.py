@@ -5,8 +5,8 @@ import numpy as np
 
 from castlist.archive import load
 from castlist.archive.update import update
+from castlist.fusion.people import likeliest_role, person_of
 from castlist.records import ROLES
-from castlist.records.people import likeliest_role, person_of
 from tests.archive.folders import add, castlist, programme
 
 TOSS_UP = 0.2, 0.2, 0.3, 0.3

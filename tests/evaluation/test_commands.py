@@ -7,8 +7,8 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from castlist.cli.commands.evaluate import evaluate as evaluate_command
-from castlist.cli.commands.export import export
+from castlist.cli.queries.evaluate import evaluate as evaluate_command
+from castlist.cli.queries.export import export
 from castlist.evaluation import Settings, compare, evaluate
 from castlist.records import Candidate, InputError
 from tests.builders import result

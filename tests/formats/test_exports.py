@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyannote.database.util import load_rttm
 
-from castlist.cli.commands.export import Format
+from castlist.cli.queries.export import Format
 from castlist.formats.annotations.files import read_annotations
 from castlist.formats.annotations.mediaeval import evidence_text
 from castlist.formats.exports.files import EXPORTS, exported_texts, format_for

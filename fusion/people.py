@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .geometry import Span, SpanIndex, covered_s
-from .pictures import Shot
-from .result import Appearance, Evidence, Person, SeenFace, SpeakerTurn
-from .roles import ROLES, FoundRole, Role
+from ..records import ROLES, Appearance, Evidence, Person, Role, SeenFace, Shot, Span, SpeakerTurn
+from ..records.geometry import SpanIndex, covered_s
+from ..records.result import TurnOrFace
+from ..records.roles import FoundRole
 
 # A turn that runs over a cut by less than this is a loose boundary, not speech in the next shot.
 MIN_IN_SHOT_S = 0.3
@@ -16,8 +16,6 @@ MIN_IN_SHOT_S = 0.3
 DECIMALS = 4
 # A role that is less likely than this is a toss-up. Below it, giving the role loses more F1 than it gains.
 MIN_ROLE_CHANCE = 0.4
-
-TurnOrFace = SpeakerTurn | SeenFace
 
 
 def likeliest_role(probabilities: NDArray[np.floating]) -> tuple[FoundRole, dict[Role, float]]:

@@ -1,0 +1,1 @@
+"""The commands that make results, and the models that they need."""

@@ -1,0 +1,1 @@
+"""The commands that change who is named in an output folder."""
