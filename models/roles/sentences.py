@@ -1,25 +1,24 @@
 """A multilingual sentence encoder: texts that mean the same lie close, whatever their language."""
 
-from collections import defaultdict
+import json
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
+from itertools import chain
+from math import prod
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
-import torch
-from safetensors import safe_open
-from torch import Tensor
-from torch.nn import functional
 
 from ...records import Floats, ModelError
 from ...records.similarity import unit
 from ..store.model_store import ModelStore
+from ..store.registry import MINILM
 from ..store.selection import sentence_encoder_files
+from .unigram import index_vocabulary, tokenized
 
 WIDTH, LAYERS, HEADS = 384, 12, 12
-MAX_PIECES = 48
-_BATCH_PIECES = 1024
-_PIECES = "embeddings.word_embeddings.weight"
+_BATCH_TEXTS = 48
 
 Encode = Callable[[Sequence[str]], Floats]
 """From texts to a unit vector for each. A row of NaN stands for a text that was not read."""
@@ -30,65 +29,72 @@ def unread(texts: Sequence[str]) -> Floats:
 
 
 def encoder_in(store: ModelStore) -> Encode:
-    """It is fetched and loaded when it is first given a text."""
-    load = cache(lambda: _loaded(*files) if (files := sentence_encoder_files(store)) else unread)
-    return lambda texts: load()(texts) if texts else unread(texts)
+    """It is fetched when it is first given a text."""
+    files = cache(partial(sentence_encoder_files, store))
+
+    def encode(texts: Sequence[str]) -> Floats:
+        if not texts or not files():
+            return unread(texts)
+        try:
+            pieces = tokenized(store.converted("unigram-1", MINILM.files[1:], index_vocabulary), texts)
+            with files()[0].open("rb") as file:
+                batches = (pieces[first : first + _BATCH_TEXTS] for first in range(0, len(pieces), _BATCH_TEXTS))
+                return unit(np.vstack(list(map(_Bert(file), batches))))
+        except OSError:
+            raise
+        except Exception as error:  # the tokenizer raises no narrower one
+            folder = files()[0].parent
+            raise ModelError(f"{folder} does not hold a sound sentence encoder. Replace or remove it.") from error
+
+    return encode
 
 
-@cache
-def _loaded(weights: Path, tokenizer: Path) -> Encode:
-    try:
-        encoder = SentenceEncoder(weights, tokenizer)
-        encoder(["trial"])
-    except Exception as error:  # the tokenizer raises no narrower one
-        raise ModelError(f"{weights.parent} does not hold a sound sentence encoder. Replace or remove it.") from error
-    return encoder
+class _Bert:
+    """BERT with mean pooling, from a safetensors file of 470 MB. A mapped file would stay in memory, and to read each
+    weight as it is needed takes a twentieth of the time that applying it does."""
 
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self._header = file, json.loads(file.read(min(int.from_bytes(file.read(8), "little"), 1 << 20)))
+        self._start = file.tell()
 
-class SentenceEncoder:
-    """BERT with mean pooling. The file stays mapped, so only the pieces that are met take memory."""
+    def _read(self, name: str, row: int | None = None) -> Floats:
+        shape = self._header[name]["shape"][row is not None :]
+        self._file.seek(self._start + self._header[name]["data_offsets"][0] + 4 * prod(shape) * (row or 0))
+        return np.frombuffer(self._file.read(4 * prod(shape)), "<f4").reshape(shape)
 
-    def __init__(self, weights: Path, tokenizer: Path) -> None:
-        from tokenizers import Tokenizer
-
-        self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_PIECES)
-        with safe_open(weights, "pt") as file:
-            self._weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-
-    @torch.no_grad()
-    def __call__(self, texts: Sequence[str]) -> Floats:
-        by_length: dict[int, list[tuple[int, list[int]]]] = defaultdict(list)
-        for row, text in enumerate(texts):
-            pieces = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
-            by_length[len(pieces)].append((row, pieces))
-        vectors = unread(texts)
-        for length, alike in by_length.items():
-            for first in range(0, len(alike), step := _BATCH_PIECES // length):
-                rows, batch = zip(*alike[first : first + step], strict=True)
-                vectors[list(rows)] = self._states(torch.tensor(batch)).mean(dim=1).numpy()
-        return unit(vectors)
-
-    def _states(self, pieces: Tensor) -> Tensor:
-        weights = self._weights
-
-        def dense(x: Tensor, name: str) -> Tensor:
-            return functional.linear(x, weights[f"{name}.weight"], weights[f"{name}.bias"])
-
-        def norm(x: Tensor, name: str) -> Tensor:
-            return functional.layer_norm(x, (WIDTH,), weights[f"{name}.weight"], weights[f"{name}.bias"], 1e-12)
-
-        places = weights["embeddings.position_embeddings.weight"][: pieces.shape[1]]
-        x = weights[_PIECES][pieces] + places + weights["embeddings.token_type_embeddings.weight"][0]
-        x = norm(x, "embeddings.LayerNorm")
-        for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
-            query, key, value = (
-                dense(x, f"{layer}.attention.self.{part}").unflatten(2, (HEADS, -1)).transpose(1, 2)
-                for part in ("query", "key", "value")
-            )
-            heard = functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
-            x = norm(x + dense(heard, f"{layer}.attention.output.dense"), f"{layer}.attention.output.LayerNorm")
-            wide = functional.gelu(dense(x, f"{layer}.intermediate.dense"))
-            x = norm(x + dense(wide, f"{layer}.output.dense"), f"{layer}.output.LayerNorm")
+    def _dense(self, x: Floats, name: str) -> Floats:
+        x = x @ self._read(f"{name}.weight").T
+        x += self._read(f"{name}.bias")
         return x
+
+    def _norm(self, x: Floats, name: str) -> Floats:
+        x = x - x.mean(axis=1, keepdims=True)
+        return unit(x) * (self._read(f"{name}.LayerNorm.weight") * WIDTH**0.5) + self._read(f"{name}.LayerNorm.bias")
+
+    def __call__(self, texts: Sequence[Sequence[int]]) -> Floats:
+        """The texts' pieces are laid end to end, so that none is padded."""
+        starts = np.cumsum(list(map(len, texts)))[:-1]
+        x = np.array([self._read("embeddings.word_embeddings.weight", piece) for piece in chain(*texts)])
+        x += self._read("embeddings.position_embeddings.weight")[[at for own in texts for at in range(len(own))]]
+        x = self._norm(x + self._read("embeddings.token_type_embeddings.weight", 0), "embeddings")
+        for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
+            parts = (self._dense(x, f"{layer}.attention.self.{part}") for part in ("query", "key", "value"))
+            by_head = (np.split(part.reshape(len(x), HEADS, -1).swapaxes(0, 1), starts, axis=1) for part in parts)
+            heard = np.vstack(list(map(_attention, *by_head)))
+            x = self._norm(x + self._dense(heard, f"{layer}.attention.output.dense"), f"{layer}.attention.output")
+            wide = _gelu(self._dense(x, f"{layer}.intermediate.dense"))
+            x = self._norm(x + self._dense(wide, f"{layer}.output.dense"), f"{layer}.output")
+        return np.add.reduceat(x, np.r_[0, starts])
+
+
+def _attention(query: Floats, key: Floats, value: Floats) -> Floats:
+    scores = query @ key.swapaxes(1, 2) * (WIDTH // HEADS) ** -0.5
+    shares = np.exp(scores - scores.max(axis=2, keepdims=True))
+    return (shares @ value / shares.sum(axis=2, keepdims=True)).swapaxes(0, 1).reshape(-1, WIDTH)
+
+
+def _gelu(x: Floats) -> Floats:
+    """In place, and by tanh, which NumPy computes many times faster than SciPy does erf."""
+    for rows in np.array_split(x, 1 + len(x) // 32):  # as many as stay in the processor's cache
+        rows *= 0.5 + 0.5 * np.tanh(rows * (0.7978846 + 0.03567741 * rows * rows))
+    return x
