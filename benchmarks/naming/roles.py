@@ -30,7 +30,7 @@ from castlist.models.roles.role_model import RoleModel
 from castlist.records import ROLES, Embeddings, Result, SeenFace, Span, SpeakerTurn
 from castlist.training.roles.catalogue import FITS
 from castlist.training.roles.labels import LabelledVideo, cut_to
-from castlist.training.roles.material import Material
+from castlist.training.roles.material import RoleMaterial
 from castlist.training.roles.probing import title_probes
 from castlist.training.roles.recipe import lessons_and_probes, trained_on
 from castlist.training.roles.scoring import UNLABELLED, Answers, scores_row
@@ -42,7 +42,7 @@ CHANNELS = ("eyewitness", "abc", "khou", "bundestag", "bbc", "cspan"), ("iranint
 PIECE_S = 10
 
 
-def folds_of(material: Material) -> dict[str, int]:
+def folds_of(material: RoleMaterial) -> dict[str, int]:
     """By episode or video. A catalogued video's id ends in its channel and hour."""
     slots = sorted({video.cues.video[-9:] for video in material.catalogued})
     real = [video.cues.video for video in material.videos]
@@ -53,7 +53,7 @@ def folds_of(material: Material) -> dict[str, int]:
     )
 
 
-def held_out_models(material: Material, seeds: int) -> list[dict[str, RoleModel]]:
+def held_out_models(material: RoleMaterial, seeds: int) -> list[dict[str, RoleModel]]:
     """For each seed, the model that each programme is judged by."""
     titles, folds = title_probes(material.episodes, material.encode, left_out=["fa"]), folds_of(material)
     windows, models = material.windows(titles), {}
@@ -79,14 +79,14 @@ def f1_of(seconds: np.ndarray) -> np.ndarray:
     return 200 * seconds.diagonal() / np.where(true, true + seconds.sum(axis=0)[:-1], np.nan)
 
 
-def real_videos(material: Material, seeds: list[dict[str, RoleModel]]) -> pd.DataFrame:
+def real_videos(material: RoleMaterial, seeds: list[dict[str, RoleModel]]) -> pd.DataFrame:
     """The interval is of 95%, over videos. A branch alone gives its likeliest role, and none where it reads nothing."""
     tables = defaultdict(lambda: np.zeros((len(material.videos), len(ROLES), len(ROLES) + 1)))
     for models in seeds:
         for row, video in enumerate(material.videos):
             model = models[video.cues.video]
             for name, opinion in model.network.opinions(examples_of(video.cues, video.who, model)).items():
-                rows = opinion.numpy()[speech_of_turns(video.who.speakers)]
+                rows = opinion[speech_of_turns(video.who.speakers)]
                 alone = [ROLES[own.argmax()] if np.ptp(own) else "" for own in rows]
                 tables[name][row] += confusions(
                     video, [likeliest_role(own)[0] for own in rows] if name == EMBEDDING_FUSION else alone
@@ -98,7 +98,7 @@ def real_videos(material: Material, seeds: list[dict[str, RoleModel]]) -> pd.Dat
     return pd.DataFrame(scores, ["macro-F1", "from", "to", *ROLES]).T
 
 
-def catalogue(material: Material, seeds: list[dict[str, RoleModel]]) -> dict[str, str]:
+def catalogue(material: RoleMaterial, seeds: list[dict[str, RoleModel]]) -> dict[str, str]:
     """For each credit, how many of those who are named and speak get a role that fits it."""
     right, people = Counter[str](), Counter[str]()
     for models in seeds:
@@ -115,7 +115,7 @@ def catalogue(material: Material, seeds: list[dict[str, RoleModel]]) -> dict[str
     return {credit: f"{right[credit] / count:.0%} of {count // len(seeds)}" for credit, count in people.items()}
 
 
-def transcripts(material: Material, seeds: list[dict[str, RoleModel]]) -> pd.Series:
+def transcripts(material: RoleMaterial, seeds: list[dict[str, RoleModel]]) -> pd.Series:
     """Per speaker, in whole episodes. Speakers have their true names, but no title or label."""
     answers, opinions = [], defaultdict(list)
     for episode in (episode for episode in material.episodes if episode.source in NETWORKS):
@@ -127,7 +127,7 @@ def transcripts(material: Material, seeds: list[dict[str, RoleModel]]) -> pd.Ser
         answers.append(Answers(script.person, script.durations_s, np.array(roles)))
         examples = script_inputs(script, material.encode, probes).examples(probes)
         for seed, models in enumerate(seeds):
-            opinions[seed].append(models[episode.id].network.opinions(examples)[EMBEDDING_FUSION].numpy())
+            opinions[seed].append(models[episode.id].network.opinions(examples)[EMBEDDING_FUSION])
     return pd.DataFrame([scores_row(Answers.join(answers), np.vstack(own)) for own in opinions.values()]).mean()
 
 
@@ -151,7 +151,7 @@ def pieces_of(video: LabelledVideo, model: RoleModel) -> Iterator[tuple[Labelled
         yield piece, result, Biometrics(layout_of(result), *sides)
 
 
-def pieces(material: Material, models: dict[str, RoleModel]) -> dict[str, np.ndarray]:
+def pieces(material: RoleMaterial, models: dict[str, RoleModel]) -> dict[str, np.ndarray]:
     """F1 on the two-ways in pieces, each by itself and as one folder."""
     videos = [video for video in material.videos if CHANNELS[1][0] in video.cues.video]
     cut = [piece for video in videos for piece in pieces_of(video, models[video.cues.video])]
@@ -172,7 +172,7 @@ def main() -> None:
     parser.add_argument("runs", type=Path)
     parser.add_argument("--seeds", type=int, default=3)
     arguments = parser.parse_args()
-    material = Material.load(arguments.data, arguments.runs)
+    material = RoleMaterial.load(arguments.data, arguments.runs)
     seeds = held_out_models(material, arguments.seeds)
     print(f"Real videos, F1 by time\n{real_videos(material, seeds).round()}")
     print(f"\nCatalogue: {catalogue(material, seeds)}")

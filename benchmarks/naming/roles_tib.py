@@ -17,7 +17,7 @@ from sklearn.metrics import recall_score
 
 from castlist.models.roles.embedding_fusion import Examples, RoleNetwork
 from castlist.records import ROLES
-from castlist.training.roles.fitting import CAUTIOUS, Lessons, Schedule, fit
+from castlist.training.roles.fitting import CAUTIOUS, Lessons, Schedule, fitted
 
 TIB_PLAN = {"steps": 200, "batch": 128, "learning_rate": 8e-3, "balance": 1, "fusion_balance": 1}
 """A thousand rows need less training. Mean recall counts every role the same, so training does too."""
@@ -56,13 +56,13 @@ def tib_examples(turns: pd.DataFrame) -> Examples:
         ]
     )
     groups = {name: features.filter(like=f"{name}:").to_numpy() for name in ("image", "text", "timing")}
-    return {name: torch.tensor(rows, dtype=torch.float32) for name, rows in (groups | {"context": context}).items()}
+    return {name: rows.astype(np.float32) for name, rows in (groups | {"context": context}).items()}
 
 
 def tib(path: Path, seeds: int) -> None:
     turns = pd.read_csv(path).sort_values(["video", "start"], ignore_index=True)
     examples, roles = tib_examples(turns), np.array([ROLES.index(role) for role in turns["role"]])
-    allowed = torch.eye(len(ROLES), dtype=torch.bool)[roles]
+    allowed = np.eye(len(ROLES), dtype=bool)[roles]
     rows = []
     for seed in range(seeds):
         for split in ("fold", "channel"):
@@ -71,14 +71,13 @@ def tib(path: Path, seeds: int) -> None:
                 for group in turns[split].unique():
                     held_out = (turns[split] == group).to_numpy()
                     torch.manual_seed(seed)
-                    network = RoleNetwork()
-                    fit(
-                        network,
-                        Lessons(examples, allowed, torch.tensor(~held_out).float()),
+                    network = fitted(
+                        RoleNetwork(),
+                        Lessons(examples, allowed, np.float32(~held_out)),
                         replace(schedule, shallow=("context",), **TIB_PLAN),
                     )
                     for name, opinion in network.opinions(examples).items():
-                        given[name][held_out] = opinion.argmax(dim=1).numpy()[held_out]
+                        given[name][held_out] = opinion.argmax(axis=1)[held_out]
                 recalls = {
                     name: recall_score(roles, guesses, labels=np.unique(roles), average="macro")
                     for name, guesses in reversed(given.items())

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-import torch
+from scipy.special import softmax
 
-from ...models.roles.embedding_fusion import EMBEDDING_FUSION, Examples, title_scores
+from ...models.roles.embedding_fusion import EMBEDDING_FUSION, Examples
+from ...models.roles.probes import title_scores
 from ...models.roles.role_model import RoleModel
 from ...models.weights_file import check_headings
 from ...records import ROLES, Cues, Floats
@@ -39,8 +40,7 @@ def examples_of(cues: Cues, who: Identities, model: RoleModel) -> Examples:
 def classify(cues: Cues, who: Identities, model: RoleModel) -> Roles:
     turns, network = np.zeros((0, len(ROLES)), np.float32), checked(model).network
     if cues.turns:
-        turns = network.opinions(examples_of(cues, who, model))[EMBEDDING_FUSION].numpy()[speech_of_turns(who.speakers)]
+        turns = network.opinions(examples_of(cues, who, model))[EMBEDDING_FUSION][speech_of_turns(who.speakers)]
     titles = {person: who.titles[person].lower() for person in sorted(who.titles.keys() - set(who.speakers))}
     kinds = model.probes.title_kinds(lines := list(titles.values()), model.encode(lines))
-    chances = title_scores({"title": torch.from_numpy(kinds)}).softmax(dim=1).numpy()
-    return Roles(turns, dict(zip(titles, chances, strict=True)))
+    return Roles(turns, dict(zip(titles, softmax(title_scores(kinds), axis=1), strict=True)))

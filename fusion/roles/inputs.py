@@ -5,7 +5,6 @@ from functools import cache
 from itertools import groupby
 
 import numpy as np
-import torch
 
 from ...models.roles.embedding_fusion import Examples
 from ...models.roles.probes import TITLE_KINDS, Probes
@@ -19,21 +18,20 @@ from .identities import Identities
 from .introductions import Introductions
 from .script import Indices, RoleScript, passages_of, speech_of_turns, words_of_speeches
 from .turn_taking import standing_features, turn_taking_features
-from .wording import TEXT_HEADINGS, Reading, read
+from .wording import TEXT_HEADINGS, Wording, read
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Inputs:
+class BranchInputs:
     person: Indices
     """For each speech, a row of the reading."""
-    reading: Reading
+    reading: Wording
     tables: dict[str, Floats]
     """By branch, with a row for each speech."""
 
     def examples(self, probes: Probes) -> Examples:
         people = {"text": self.reading.text_table(probes), "title": self.reading.titles()}
-        tables = {name: rows[self.person] for name, rows in people.items()} | self.tables
-        return {name: torch.from_numpy(rows) for name, rows in tables.items()}
+        return {name: rows[self.person] for name, rows in people.items()} | self.tables
 
 
 def _questions(script: RoleScript) -> Columns:
@@ -49,10 +47,10 @@ def _context(script: RoleScript, introductions: Introductions) -> Columns:
     return {heading: column[script.person] for heading, column in people.items()} | turn_taking_features(script)
 
 
-def script_inputs(script: RoleScript, encode: Encode, probes: Probes) -> Inputs:
+def script_inputs(script: RoleScript, encode: Encode, probes: Probes) -> BranchInputs:
     introductions = Introductions(script)
     tables = {"context": table_of(_context(script, introductions))}
-    return Inputs(script.person, read(script, introductions, encode, probes), tables)
+    return BranchInputs(script.person, read(script, introductions, encode, probes), tables)
 
 
 def _script_and_media(cues: Cues, who: Identities) -> tuple[RoleScript, dict[str, Columns]]:
@@ -67,7 +65,7 @@ def _script_and_media(cues: Cues, who: Identities) -> tuple[RoleScript, dict[str
     return script, {"audio": delivery_features(cues, who, script, spoken), "image": framing_features(cues, who, script)}
 
 
-def video_inputs(cues: Cues, who: Identities, encode: Encode, probes: Probes) -> Inputs:
+def video_inputs(cues: Cues, who: Identities, encode: Encode, probes: Probes) -> BranchInputs:
     """There must be a turn. Where no face was found, the pictures may not have been looked at, and say nothing."""
     script, media = _script_and_media(cues, who)
     tables = {name: table_of(columns)[script.person] for name, columns in media.items()}

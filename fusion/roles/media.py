@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 
 from ...models.roles.embedding_fusion import Examples
 from ...records import Cues, Embeddings, Floats, Span
@@ -57,14 +56,13 @@ def media_examples(cues: Cues, speakers: Sequence[str], voice_model: str) -> Exa
     """An example for each speech: the mean of its turns, by duration. Nothing where the turns were not described."""
     if not cues.turn_media:
         return {}
-    speech = torch.from_numpy(speech_of_turns(speakers))
-    durations = torch.tensor([turn.span.duration + _INSTANT_S for turn in cues.turns])[:, None]
+    firsts = np.unique(speech_of_turns(speakers), return_index=True)[1]
+    durations = np.array([turn.span.duration + _INSTANT_S for turn in cues.turns], np.float32)[:, None]
 
-    def per_speech(own: Floats, more: Floats) -> torch.Tensor:
-        rows = torch.from_numpy(np.hstack([own, np.where(np.isnan(own[:, :1]), np.nan, more)], dtype=np.float32))
-        blank = torch.zeros(int(speech[-1]) + 1, rows.shape[1])
-        sums = blank.index_add(0, speech, rows.nan_to_num() * durations)
-        return sums / blank.index_add(0, speech, ~rows.isnan() * durations)
+    def per_speech(own: Floats, more: Floats) -> Floats:
+        rows = np.hstack([own, np.where(np.isnan(own[:, :1]), np.nan, more)], dtype=np.float32)
+        sums, seconds = (np.add.reduceat(each * durations, firsts) for each in (np.nan_to_num(rows), ~np.isnan(rows)))
+        return sums / np.where(seconds, seconds, np.nan)
 
     return {
         "sound": per_speech(cues.turn_media.sounds, _voices(cues, voice_model)),

@@ -25,7 +25,7 @@ TEXT_HEADINGS = (
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Reading:
+class Wording:
     """Each array has a row for each person, with NaN for what there is nothing of."""
 
     vectors: Floats
@@ -96,7 +96,7 @@ def _all_passages(script: RoleScript) -> list[dict[str, list[str]]]:
     ]
 
 
-def read(script: RoleScript, introductions: Introductions, encode: Encode, probes: Probes) -> Reading:
+def read(script: RoleScript, introductions: Introductions, encode: Encode, probes: Probes) -> Wording:
     named = introductions.passages()
     placed, whole = (
         [a | b for a, b in zip(own, named, strict=True)] for own in (telling_passages(script), _all_passages(script))
@@ -116,7 +116,7 @@ def read(script: RoleScript, introductions: Introductions, encode: Encode, probe
         ]
         return np.array(rows, np.float32)
 
-    return Reading(
+    return Wording(
         np.stack([means(place) for place in PLACES], axis=1),
         [[terms_in(own[place]) for own in whole] for place in PLACES],
         np.hstack([kinds((own[side] for own in placed), partial(np.max, axis=0)) for side in SIDES]),

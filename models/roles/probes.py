@@ -41,6 +41,11 @@ Terms = NDArray[np.uint32]
 """Hashes of words and of pairs of words, sorted."""
 
 
+def title_scores(kinds: Floats) -> Floats:
+    """From a row of chances of `TITLE_KINDS` to a score for each role. A row of NaN has no say."""
+    return np.nan_to_num(np.log(kinds @ np.array(list(TITLE_ODDS.values()), np.float32)))
+
+
 @lru_cache(maxsize=1 << 16)
 def _hashes(text: str) -> tuple[int, ...]:
     words = _WORD.findall(text.lower())

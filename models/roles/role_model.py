@@ -12,14 +12,13 @@ from ...records.files import AnyPath
 from .. import WEIGHTS
 from ..store.model_store import ModelStore
 from ..weights_file import Headings, WeightsFile
-from .embedding_fusion import EARLIER, RoleNetwork
+from .embedding_fusion import EARLIER, OUTPUT, RoleNetwork
 from .probes import Probes
 from .sentences import Encode, encoder_in
 
 SHIPPED_MODEL = WEIGHTS / "roles.safetensors"
 FORMAT, FIRST_FORMAT = "castlist roles 2", "castlist roles 1"
 """Changes with the sentence encoder or the network. The headings guard the features."""
-_OUTPUT = "fusion.layers.2"
 _KEPT_BRANCHES = {"context": f"{EARLIER}context", "title": f"{EARLIER}title", "audio": "sound", "image": "picture"}
 TURN_TAKING_FEATURES = 67
 """They end the context table, in the first format as now."""
@@ -41,7 +40,7 @@ class RoleModel:
         return "sound" in self.network.branches or "picture" in self.network.branches
 
     @staticmethod
-    def load(path: AnyPath | None = None, device: str = "cpu", models: AnyPath | None = None) -> "RoleModel":
+    def load(path: AnyPath | None = None, models: AnyPath | None = None) -> "RoleModel":
         """The model in the file, or the shipped one. `models` is a folder that may hold the sentence encoder."""
         try:
             file = WeightsFile.load(Path(path or SHIPPED_MODEL))
@@ -49,27 +48,23 @@ class RoleModel:
                 file = _migrated(file, WeightsFile.load(SHIPPED_MODEL))
             if file.notes.get("format") != FORMAT:
                 raise ModelError(f"{path} is not a role model of the present format.")
-            arrays, probes = file.arrays, Probes.among(file.arrays)
-            network = RoleNetwork(arrays[f"{_OUTPUT}.weight"].shape[1])
-            for name in file.notes["branches"].split(","):
-                width = len(arrays[f"branches.{name}.reader.centre"])
-                network.add_branch(name, width, deep=f"branches.{name}.layers.2.weight" in arrays)
-            WeightsFile({key: arrays[key] for key in arrays.keys() - probes.arrays().keys()}).fill(network)
+            probes = Probes.among(file.arrays)
+            network = RoleNetwork({key: file.arrays[key] for key in file.arrays.keys() - probes.arrays().keys()})
+            network.try_out()
             trained_on, voice_model = file.notes["trained_on"], file.notes["voice_model"]
-        except (ModelError, LookupError, RuntimeError, ValueError) as error:
+        except (ModelError, AttributeError, LookupError, ValueError) as error:
             fault = error if isinstance(error, ModelError) else f"{path} cannot be read as a role model ({error})."
             raise ModelError(f"{fault} Give a file that `castlist train roles` wrote.") from error
         encode = encoder_in(ModelStore(Path(models) if models else None))
-        return RoleModel(network.to(device).eval(), probes, encode, file.headings, trained_on, voice_model)
+        return RoleModel(network, probes, encode, file.headings, trained_on, voice_model)
 
     def to_bytes(self) -> bytes:
         notes = {
             "format": FORMAT,
-            "branches": ",".join(self.network.branches),
             "trained_on": self.trained_on,
             "voice_model": self.voice_model,
         }
-        return WeightsFile(WeightsFile.arrays_of(self.network) | self.probes.arrays(), self.headings, notes).to_bytes()
+        return WeightsFile({**self.network.weights, **self.probes.arrays()}, self.headings, notes).to_bytes()
 
 
 def _migrated(first: WeightsFile, shipped: WeightsFile) -> WeightsFile:
@@ -79,7 +74,7 @@ def _migrated(first: WeightsFile, shipped: WeightsFile) -> WeightsFile:
     are gone, so the shipped one reads them instead.
     """
     kept = {old: new for old, new in _KEPT_BRANCHES.items() if old in first.notes["branches"].split()}
-    size = shipped.arrays[f"{_OUTPUT}.weight"].shape[1]
+    size = shipped.arrays[f"{OUTPUT}.weight"].shape[1]
 
     def widened(arrays: Mapping[str, NDArray], before: int, after: int) -> dict[str, NDArray]:
         return {
@@ -99,8 +94,8 @@ def _migrated(first: WeightsFile, shipped: WeightsFile) -> WeightsFile:
             own[key] = np.full((*array.shape[:-1], len(shipped.headings[name])), blank, np.float32)
             same = slice(-TURN_TAKING_FEATURES, None) if name == "context" else slice(array.shape[-1])
             own[key][..., same] = array[..., same]
-    weights, biases = ([file.arrays[f"{_OUTPUT}.{part}"] for file in (shipped, first)] for part in ("weight", "bias"))
-    output = {f"{_OUTPUT}.weight": np.hstack(weights) / 2, f"{_OUTPUT}.bias": np.mean(biases, axis=0)}
-    notes = {**first.notes, "format": FORMAT, "branches": ",".join([shipped.notes["branches"], *kept.values()])}
+    weights, biases = ([file.arrays[f"{OUTPUT}.{part}"] for file in (shipped, first)] for part in ("weight", "bias"))
+    output = {f"{OUTPUT}.weight": np.hstack(weights) / 2, f"{OUTPUT}.bias": np.mean(biases, axis=0)}
+    notes = {**first.notes, "format": FORMAT}
     arrays = widened(shipped.arrays, 0, weights[1].shape[1]) | widened(own, size, 0) | output
     return WeightsFile(arrays, shipped.headings, notes)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import chain
 from math import prod
-from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np

@@ -33,7 +33,10 @@ def tokenized(index: Path, texts: Sequence[str]) -> list[list[int]]:
     tokenizer = Tokenizer.from_file(str(index / _SETTINGS))
     tokenizer.enable_truncation(MAX_PIECES)
     texts = [text[: MAX_PIECES * _PIECE_LETTERS].encode(errors="replace").decode() for text in texts]
-    words = {word for word, _ in tokenizer.pre_tokenizer.pre_tokenize_str(tokenizer.normalizer.normalize_str(" ".join(texts)))}
+    words = {
+        word
+        for word, _ in tokenizer.pre_tokenizer.pre_tokenize_str(tokenizer.normalizer.normalize_str(" ".join(texts)))
+    }
     runs = {word[at : at + 1 + more] for word in words for at in range(len(word)) for more in range(_PIECE_LETTERS)}
     pieces, wanted = np.load(index / _PIECES, "r"), np.array(sorted(runs), f"U{_PIECE_LETTERS}")
     rows = np.searchsorted(pieces, wanted) % len(pieces)

@@ -5,6 +5,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tokenizers import Tokenizer
+from tokenizers.models import Unigram
+from tokenizers.normalizers import NFKC
+from tokenizers.pre_tokenizers import Metaspace
 
 from castlist.fusion.fuse import fuse
 from castlist.fusion.roles import Identities, classify
@@ -15,6 +19,7 @@ from castlist.fusion.roles.media import media_examples
 from castlist.fusion.roles.script import RoleScript, passages_of, words_of_speeches
 from castlist.models.roles.role_model import RoleModel
 from castlist.models.roles.sentences import encoder_in
+from castlist.models.roles.unigram import index_vocabulary, tokenized
 from castlist.models.store.model_store import ModelStore
 from castlist.models.store.registry import MINILM
 from castlist.models.store.sources import DownloadError, ModelFile
@@ -231,6 +236,21 @@ def test_without_the_encoder_roles_are_still_found_and_the_user_is_told(model, t
     assert "Roles are found without" in caplog.text
 
 
+def test_the_tokenizer_of_a_few_texts_cuts_them_as_the_whole_one_does(tmp_path):
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "▁", "▁news", "▁new", "room", "s", "▁é", "李", "z"]
+    whole = Tokenizer(Unigram([(piece, -1.0) for piece in pieces], 3))
+    whole.normalizer, whole.pre_tokenizer = NFKC(), Metaspace()
+    whole.save(str(tmp_path / "whole.json"))
+    index_vocabulary([tmp_path / "whole.json"], tmp_path / "index")
+    texts = ["newsroom news", "e\u0301s 李龠", ""]
+    assert tokenized(tmp_path / "index", texts) == [whole.encode(text).ids for text in texts]
+
+
+def test_the_encoder_gives_what_the_same_weights_give_in_torch(model):
+    vectors = model.encode(["Good evening.", "Guten Abend.", "The road will stay shut for the rest of the week."])
+    np.testing.assert_allclose(vectors[1:] @ vectors[0], [0.9102, -0.0097], atol=1e-3)
+
+
 def test_a_model_of_other_features_is_refused(model):
     moved = replace(model, headings={**model.headings, "context": model.headings["context"][::-1]})
     with pytest.raises(ModelError, match="trained on other features: column 1 of 'context' was 'alone'"):
@@ -241,15 +261,15 @@ def test_the_picture_branch_is_told_how_many_faces_there_are_and_whether_one_spe
     programme = build.Programme().shot(4, "a", ["a"], lips=[0.9]).shot(4, "b", ["a", "x"], lips=[0.1, 0.2]).shot(4, "c")
     pictures = np.array([[1], [2], [np.nan]], np.float32)
     cues = programme.cues(turn_media=TurnMedia(np.ones((3, 1), np.float32), pictures))
-    image = media_examples(cues, "abc", "built")["picture"].numpy()
+    image = media_examples(cues, "abc", "built")["picture"]
     np.testing.assert_allclose(image[:2, [0, 1, 4]], [[1, np.log(2), 0.9], [2, np.log(3), 0.2]], atol=1e-5)
     assert np.isnan(image[2]).all()
 
 
 def test_another_models_voice_embeddings_count_as_missing():
     cues = build.Programme().shot(4, "a").cues(turn_media=TurnMedia(*np.ones((2, 1, 1), np.float32)))
-    assert not media_examples(cues, "a", "built")["sound"].isnan().any()
-    assert media_examples(cues, "a", "another")["sound"][0, 1:].isnan().all()
+    assert not np.isnan(media_examples(cues, "a", "built")["sound"]).any()
+    assert np.isnan(media_examples(cues, "a", "another")["sound"][0, 1:]).all()
 
 
 PIECES = ["Ann", "Lee,", "I'm", "and", "analyst", "CNN's", "Mark", "thanks.", "?", ",", "…", "李", "ǅ", "²", "Bo Chan"]

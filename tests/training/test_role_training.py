@@ -1,16 +1,21 @@
+from dataclasses import replace
+from pathlib import Path
+from zlib import crc32
+
 import numpy as np
 import pytest
 import torch
-from safetensors.torch import save_file
 
 from castlist.formats.annotations.files import read_annotations
 from castlist.formats.annotations.labels import Label, from_labels
+from castlist.fusion.roles.inputs import input_headings
 from castlist.models.roles.embedding_fusion import EMBEDDING_FUSION, RoleNetwork
-from castlist.models.roles.role_model import RoleModel
+from castlist.models.roles.role_model import TURN_TAKING_FEATURES, RoleModel
 from castlist.models.roles.sentences import unread
+from castlist.models.weights_file import WeightsFile
 from castlist.records import ROLES, InputError, ModelError, Span
 from castlist.training.roles.catalogue import Credit, catalogued
-from castlist.training.roles.fitting import Lessons, Schedule, fit
+from castlist.training.roles.fitting import Lessons, Schedule, fitted
 from castlist.training.roles.labels import cues_in, cut_to, on_found_turns, on_reference_turns
 from castlist.training.roles.recipe import transcript_windows
 from castlist.training.roles.scoring import UNLABELLED, Answers, scores_row
@@ -19,6 +24,7 @@ from castlist.training.roles.windows import excerpt, speeches_of
 from castlist.training.transcripts import Episode, TranscriptTurn, read_episodes
 from tests import builders as build
 
+RELEASED = Path(__file__).parents[1] / "released" / "roles.safetensors"
 RESULT = build.result(speaking=[(0, 10, "?host"), (10, 20, "Ann Lee"), (20, 30, "?host")], seen=[(0, 10, "?host")])
 XGTF = """<viper xmlns:data="d"><data><sourcefile filename="show.avi">{}</sourcefile></data></viper>"""
 HEAD = """<object framespan="{0}:{0}" id="{0}" name="PERSONNE"><attribute name="NOM"><data:svalue value="{1}"/></attribute>
@@ -81,37 +87,57 @@ def test_a_person_is_scored_once_by_their_longer_speeches():
 
 def test_fusion_learns_what_no_branch_shows_alone_and_copes_with_one_missing():
     torch.manual_seed(0)
-    roles = torch.randint(len(ROLES), (600,))
-    examples = {
-        "audio": (roles // 2)[:, None] + torch.randn(600, 3) / 9,
-        "image": (roles % 2)[:, None] + torch.randn(600, 3) / 9,
-    }
-    examples["unseen"] = torch.full((600, 2), torch.nan)
-    network = RoleNetwork()
-    fit(
-        network,
-        Lessons(examples, torch.eye(4, dtype=torch.bool)[roles], 1.0 * (torch.arange(600) < 400)),
-        Schedule(100),
-    )
-    right = {name: (p.argmax(1) == roles)[400:].float().mean() for name, p in network.opinions(examples).items()}
+    random = np.random.default_rng(0)
+    roles = random.integers(len(ROLES), size=600)
+    shown = {"audio": roles // 2, "image": roles % 2, "unseen": roles * np.nan}
+    examples = {name: np.float32(own[:, None] + random.normal(0, 0.1, (600, 3))) for name, own in shown.items()}
+    lessons = Lessons(examples, np.eye(4, dtype=bool)[roles], np.float32(np.arange(600) < 400))
+    network = fitted(RoleNetwork(), lessons, Schedule(100))
+    right = {name: (p.argmax(1) == roles)[400:].mean() for name, p in network.opinions(examples).items()}
     assert right[EMBEDDING_FUSION] > 0.95 and max(right["audio"], right["image"]) < 0.65
     assert "unseen" not in network.branches
     heard_only = network.opinions({"audio": examples["audio"]})[EMBEDDING_FUSION]
-    assert (heard_only.argmax(1) // 2 == roles // 2).float().mean() > 0.95
+    assert (heard_only.argmax(1) // 2 == roles // 2).mean() > 0.95
 
 
 def test_a_saved_model_gives_the_same_answers_and_a_foreign_file_is_refused(tmp_path):
     model, path = RoleModel.load(), tmp_path / "roles.safetensors"
-    model.network.add_branch("sound", 3, deep=True)
+    examples = {"sound": np.eye(4, dtype=np.float32)}
+    lessons = Lessons(examples, np.eye(4, dtype=bool), np.ones(4, np.float32))
+    model = replace(model, network=fitted(model.network, lessons, Schedule(2)))
     path.write_bytes(model.to_bytes())
-    examples, loaded = {"sound": torch.randn(5, 3)}, RoleModel.load(path)
+    loaded, file = RoleModel.load(path), WeightsFile.load(path)
     assert loaded.needs_media
-    assert torch.equal(*(m.network.opinions(examples)[EMBEDDING_FUSION] for m in (model, loaded)))
-    save_file({"weight": torch.ones(1)}, tmp_path / "foreign")
+    np.testing.assert_array_equal(*(m.network.opinions(examples)[EMBEDDING_FUSION] for m in (model, loaded)))
+    WeightsFile({"weight": np.ones(1)}).save(tmp_path / "foreign")
+    replace(file, arrays={**file.arrays, "fusion.entries.sound.bias": np.ones(3)}).save(tmp_path / "misshapen")
     (tmp_path / "cut").write_bytes(path.read_bytes()[:-9])
-    for name in ("foreign", "cut", "absent", "."):
+    for name in ("foreign", "misshapen", "cut", "absent", "."):
         with pytest.raises(ModelError, match="castlist train roles"):
             RoleModel.load(tmp_path / name)
+
+
+def test_a_released_model_keeps_what_it_learnt_of_turn_taking():
+    old, new = WeightsFile.load(RELEASED).arrays, RoleModel.load(RELEASED).network.weights
+    turn_taking = input_headings()["context"][-TURN_TAKING_FEATURES:]
+    assert crc32(repr(turn_taking).encode()) == 3251882758  # as they were in the release
+    np.testing.assert_array_equal(
+        new["branches.earlier context.layers.0.weight"][:, -len(turn_taking) :],
+        old["branches.context.layers.0.weight"][:, -len(turn_taking) :],
+    )
+
+
+def test_a_released_model_that_listens_keeps_that_branch_and_half_of_the_say(tmp_path):
+    old = WeightsFile.load(RELEASED)
+    heard = {key.replace(".title.", ".audio."): array for key, array in old.arrays.items()}
+    notes = {**old.notes, "branches": old.notes["branches"].replace("title", "audio"), "voice_model": "GE2E"}
+    WeightsFile(heard, notes=notes).save(tmp_path / "old.safetensors")
+    model, inputs = RoleModel.load(tmp_path / "old.safetensors"), np.eye(4, dtype=np.float32)
+    assert (model.needs_media, model.voice_model) == (True, "GE2E")
+    alone = RoleNetwork({key: array for key, array in heard.items() if ".audio." in key or "fusion.layers" in key})
+    before = np.log(alone.opinions({"audio": inputs})[EMBEDDING_FUSION])
+    after = np.log(model.network.opinions({"sound": inputs})[EMBEDDING_FUSION])
+    np.testing.assert_allclose(np.diff(after - after[0]), np.diff(before - before[0]) / 2, atol=1e-5)
 
 
 def episode(language="en"):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...fusion.roles.inputs import input_headings
 from ...models.roles.role_model import SHIPPED_MODEL, RoleModel
-from .material import Material
+from .material import RoleMaterial
 from .probing import title_probes
 from .recipe import lessons_and_probes, trained_on
 
@@ -16,7 +16,7 @@ def main() -> None:
     parser.add_argument("runs", type=Path, help="the folder that holds the output folders broadcast/ and two-ways/")
     parser.add_argument("--output", type=Path, default=SHIPPED_MODEL)
     arguments = parser.parse_args()
-    material = Material.load(arguments.data, arguments.runs)
+    material = RoleMaterial.load(arguments.data, arguments.runs)
     titles = title_probes(material.episodes, material.encode)
     windows = material.windows(titles)
     lessons, probes = lessons_and_probes(windows, titles)

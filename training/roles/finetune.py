@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from ...models.roles.embedding_fusion import EARLIER, EMBEDDING_FUSION, Examples
 from ...models.roles.role_model import RoleModel
 from ...records import ROLES, InputError
 from ...records.files import AnyPath, write_whole
-from .fitting import Lessons, Schedule, fit
+from .fitting import Lessons, Schedule, fitted
 from .labels import LabelledVideo, answers_of
 from .scoring import UNLABELLED, Answers, scores_row
 
@@ -34,7 +33,7 @@ Track = Callable[[Sequence[Any], str], Iterable[Any]]
 @dataclass(frozen=True, slots=True, eq=False)
 class Recipe:
     start: RoleNetwork
-    """Left as it is. A blank one trains from scratch."""
+    """A blank one trains from scratch."""
     present: RoleModel
     """The model to beat."""
     schedule: Schedule
@@ -89,18 +88,15 @@ def train(videos: Sequence[LabelledVideo], folds: Sequence[Collection[str]], rec
     if "sound" in recipe.start.branches:
         voice_model = recipe.present.voice_model
     examples, weights = _examples(videos, replace(recipe.present, voice_model=voice_model)), answers.weights()
-    allowed = torch.eye(len(ROLES), dtype=torch.bool)[answers.role]
+    lessons = Lessons(examples, np.eye(len(ROLES), dtype=bool)[answers.role], weights)
 
     def trained_without(rows: np.ndarray) -> RoleNetwork:
         torch.manual_seed(recipe.seed)
-        network = deepcopy(recipe.start)
-        lessons = Lessons(examples, allowed, torch.tensor(weights * ~rows, dtype=torch.float32))
         every_other = np.unique(video_ids[~rows])[1::2]
         half = np.isin(video_ids, every_other) if len(every_other) else answers.person % 2 == 1
         first, second = (set(answers.role[side & ~rows & (weights > 0)]) for side in (half, ~half))
         # A branch that never saw a role would teach the fusion network nonsense about it.
-        fit(network, lessons, recipe.schedule, torch.from_numpy(half) if first == second else None)
-        return network
+        return fitted(recipe.start, lessons.only(~rows), recipe.schedule, half if first == second else None)
 
     opinions: dict[str, np.ndarray] = {}
     held_out, network = np.zeros(len(video_ids), bool), recipe.start
@@ -110,12 +106,12 @@ def train(videos: Sequence[LabelledVideo], folds: Sequence[Collection[str]], rec
         for name, opinion in network.opinions(examples).items():
             if name.startswith(EARLIER) or (name in examples and not present(examples[name]).any()):
                 continue
-            opinions.setdefault(name, np.zeros((len(rows), len(ROLES)), np.float32))[rows] = opinion.numpy()[rows]
+            opinions.setdefault(name, np.zeros((len(rows), len(ROLES)), np.float32))[rows] = opinion[rows]
         held_out |= rows
     if held_out.all():
         network = trained_without(~held_out)
     before = examples if recipe.present.voice_model in ("", voice_model) else _examples(videos, recipe.present)
-    opinions[PRESENT_MODEL] = recipe.present.network.opinions(before)[EMBEDDING_FUSION].numpy()
+    opinions[PRESENT_MODEL] = recipe.present.network.opinions(before)[EMBEDDING_FUSION]
     scored = Answers(answers.person, answers.durations_s, np.where(held_out, answers.role, UNLABELLED))
     scores = pd.DataFrame([scores_row(scored, opinion) for opinion in opinions.values()], list(opinions))
     new, old = scores["macro-F1"][EMBEDDING_FUSION], scores["macro-F1"][PRESENT_MODEL]

@@ -6,8 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-import torch
-
 from ...archive import load
 from ...archive.corrections import corrected_roles
 from ...archive.provenance import load_provenance
@@ -85,14 +83,13 @@ def train_roles(
 ) -> Trained:
     """The keywords are the options of `castlist train roles`. Each turn's sound and picture are saved in `out`."""
     chosen = choose_devices(device)[0]
-    present = checked(RoleModel.load(start, chosen.name, models))
+    present = checked(RoleModel.load(start, models))
     if text_only and present.needs_media and not from_scratch:
         raise InputError(f"{start} reads sound and pictures, so --text-only cannot go on from it. Add --from-scratch.")
     check_labels(videos)
     ids = [video.cues.video for video in videos]
     folds = own_split(ids, _listed(Path(validation), ids, notify)) if validation else folds_of(ids, leave_out == "show")
-    torch.manual_seed(seed)
-    first = RoleNetwork().to(chosen.name) if from_scratch else present.network
+    first = RoleNetwork() if from_scratch else present.network
     if not text_only:
         describer = TurnDescriber(ModelStore(Path(models) if models else None), chosen)
         videos = [_described(video, Path(out), describer, notify) for video in track(videos, "Sound and pictures")]

@@ -36,7 +36,7 @@ def _remembering(encode: Encode) -> Encode:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Material:
+class RoleMaterial:
     episodes: list[Episode]
     videos: list[LabelledVideo]
     catalogued: list[LabelledVideo]
@@ -45,7 +45,7 @@ class Material:
     encode: Encode
 
     @staticmethod
-    def load(data: Path, runs: Path) -> "Material":
+    def load(data: Path, runs: Path) -> "RoleMaterial":
         """`runs` has an output folder for each of `REAL_SETS`. The present model's roles in them are not used."""
         folder, fusion = data / "benchmarks" / "mediaeval2016", load_fusion()
         fusion, catalogue = (
@@ -54,7 +54,7 @@ class Material:
         )
         cues = [with_names_found(own) for own in read_cues(folder / "cues") if own.video in catalogue]
         fused = [(own, fuse(own, fusion), catalogue[own.video]) for own in cues]
-        return Material(
+        return RoleMaterial(
             read_episodes(data / "roles"),
             [video for name in REAL_SETS for video in labelled_videos(runs / name, data / name / "truth")],
             [catalogued(*each) for each in fused],

@@ -9,15 +9,14 @@ from zlib import crc32
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
-from ...fusion.roles.inputs import Inputs, script_inputs, video_inputs
+from ...fusion.roles.inputs import BranchInputs, script_inputs, video_inputs
 from ...models.roles.embedding_fusion import RoleNetwork, present
 from ...models.roles.probes import PLACES, Probes
 from ...models.roles.sentences import Encode
 from ...records import ROLES, Floats, Span
 from ..transcripts import Episode, TranscriptTurn
-from .fitting import Lessons, Schedule, fit
+from .fitting import Lessons, Schedule, fitted
 from .labels import LabelledVideo, answers_of, cut_to
 from .probing import role_probes
 from .windows import CLIP_S, LONGEST_S, LabelledSpeech, script_of, windows_of
@@ -49,7 +48,7 @@ class Window:
     kind: str
     """One of `SHARES`."""
     programme: str
-    inputs: Inputs
+    inputs: BranchInputs
     allowed: NDArray[np.bool_]
     weights: Floats
 
@@ -130,7 +129,7 @@ def lessons_and_probes(windows: Sequence[Window], titles: Probes) -> tuple[Lesso
     halves = [[w for w in windows if crc32(w.programme.encode()) % 2 == half] for half in (0, 1)]
     first, second = probes = [_probes(titles, half, scales) for half in reversed(halves)]
     lessons = [
-        Lessons(w.inputs.examples(own), torch.from_numpy(w.allowed), torch.from_numpy(w.weights * scales[w.kind]))
+        Lessons(w.inputs.examples(own), w.allowed, w.weights * scales[w.kind])
         for half, own in zip(halves, probes, strict=True)
         for w in half
     ]
@@ -139,33 +138,32 @@ def lessons_and_probes(windows: Sequence[Window], titles: Probes) -> tuple[Lesso
     )
 
 
-def _as_if_foreign(text: Tensor) -> Tensor:
+def _as_if_foreign(text: Floats, random: np.random.Generator) -> Floats:
     """Another language shifts the scores by meaning, and has none of the terms."""
-    text, chosen, width = text.clone(), torch.rand(len(text)) < FOREIGN, len(PLACES) * len(ROLES)
-    shifts = torch.randn(int(chosen.sum()), len(ROLES)).repeat(1, len(PLACES))
-    text[chosen, :width] += shifts * text[:, :width].nan_to_num().std(dim=0)
+    text, chosen, width = text.copy(), random.random(len(text)) < FOREIGN, len(PLACES) * len(ROLES)
+    shifts = np.tile(random.normal(size=(chosen.sum(), len(ROLES))), len(PLACES))
+    text[chosen, :width] += shifts * np.nan_to_num(text[:, :width]).std(axis=0)
     text[chosen, width : 2 * width] *= 0
     return text
 
 
-def _borrowed(rows: Tensor, lessons: Lessons) -> Tensor:
+def _borrowed(rows: Floats, lessons: Lessons, random: np.random.Generator) -> Floats:
     """Else the mere presence of sound or pictures would speak against the roles that the few videos lack."""
-    rows, roles, has = rows.clone(), lessons.allowed.float().argmax(dim=1), present(rows)
-    lent = lessons.weights * has
-    lent /= torch.bincount(roles, lent, len(ROLES)).clamp(min=1e-9)[roles]
-    borrows = ~has & (torch.rand(len(rows)) < BORROWING)
-    tells = (torch.rand(len(rows)) > UNTELLING) & (roles != ROLES.index("commentator"))  # too few have been filmed
+    rows, roles, has = rows.copy(), lessons.allowed.argmax(axis=1), present(rows)
+    lent = lessons.weights * has / np.bincount(roles, lessons.weights * has, len(ROLES)).clip(min=1e-9)[roles]
+    borrows = ~has & (random.random(len(rows)) < BORROWING)
+    tells = (random.random(len(rows)) > UNTELLING) & (roles != ROLES.index("commentator"))  # too few have been filmed
     alike = ((tells & (roles == role), lent * (roles == role)) for role in range(len(ROLES)))
     for takers, lenders in ((~tells, lent), *alike):
-        if lenders.any() and (count := int((borrows & takers).sum())):
-            rows[borrows & takers] = rows[torch.multinomial(lenders, count, replacement=True)]
+        if lenders.any():
+            rows[borrows & takers] = random.choice(rows, (borrows & takers).sum(), p=lenders / lenders.sum())
     return rows
 
 
 def trained_on(lessons: Lessons, seed: int = 0) -> RoleNetwork:
     """Titles get no branch, and count by their fixed odds."""
     torch.manual_seed(seed)
-    examples = {"text": _as_if_foreign(lessons.examples["text"]), "context": lessons.examples["context"]}
-    examples |= {name: _borrowed(lessons.examples[name], lessons) for name in ("audio", "image")}
-    fit(network := RoleNetwork(), replace(lessons, examples=examples), SCHEDULE)
-    return network
+    random = np.random.default_rng(seed)
+    examples = {"text": _as_if_foreign(lessons.examples["text"], random), "context": lessons.examples["context"]}
+    examples |= {name: _borrowed(lessons.examples[name], lessons, random) for name in ("audio", "image")}
+    return fitted(RoleNetwork(), replace(lessons, examples=examples), SCHEDULE)
