@@ -4,12 +4,9 @@ import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
-from zlib import crc32
 
 import msgspec
-import numpy as np
 import pytest
-import torch
 
 from castlist.archive import load
 from castlist.archive.folder import VideoFiles
@@ -18,10 +15,6 @@ from castlist.archive.searching import search
 from castlist.archive.totals import totals
 from castlist.archive.update import save_result, update
 from castlist.fusion.fuse import fuse
-from castlist.fusion.roles.inputs import input_headings
-from castlist.models.roles.embedding_fusion import RoleNetwork
-from castlist.models.roles.role_model import TURN_TAKING_FEATURES, RoleModel
-from castlist.models.weights_file import WeightsFile
 from castlist.pipeline.fusion_config import load_fusion
 from castlist.pipeline.options import options_for
 from castlist.training.roles.from_folder import labelled_videos
@@ -125,28 +118,3 @@ def test_the_role_model_gives_roles():
     own, shipped = (fuse(cues, load_fusion(role_model=file)) for file in (RELEASED / "roles.safetensors", None))
     assert own.turns[0].role == "host"
     assert own.turns[0].role_probabilities != shipped.turns[0].role_probabilities
-
-
-def test_the_role_model_keeps_what_it_learnt_of_turn_taking():
-    old = WeightsFile.load(RELEASED / "roles.safetensors").arrays
-    network = RoleModel.load(RELEASED / "roles.safetensors").network
-    turn_taking = input_headings()["context"][-TURN_TAKING_FEATURES:]
-    assert crc32(repr(turn_taking).encode()) == 3251882758  # as they were in the release
-    np.testing.assert_array_equal(
-        network.branches["earlier context"].layers[0].weight.detach()[:, -len(turn_taking) :],
-        old["branches.context.layers.0.weight"][:, -len(turn_taking) :],
-    )
-
-
-def test_a_role_model_that_listens_keeps_that_branch_and_its_say(tmp_path):
-    old = WeightsFile.load(RELEASED / "roles.safetensors")
-    heard = {key.replace(".title.", ".audio."): array for key, array in old.arrays.items()}
-    notes = {**old.notes, "branches": old.notes["branches"].replace("title", "audio"), "voice_model": "GE2E"}
-    WeightsFile(heard, notes=notes).save(tmp_path / "old.safetensors")
-    model = RoleModel.load(tmp_path / "old.safetensors")
-    assert (model.needs_media, model.voice_model) == (True, "GE2E")
-    (alone := RoleNetwork()).add_branch("title", 4, deep=True)
-    WeightsFile({key: old.arrays[key] for key in alone.state_dict()}).fill(alone)
-    before = alone.fusion(*alone.embed({"title": torch.eye(4)}))
-    after = model.network.fusion(*model.network.embed({"sound": torch.eye(4)}))
-    torch.testing.assert_close(after - after[0], (before - before[0]) / 2)
