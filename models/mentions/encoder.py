@@ -35,9 +35,11 @@ class Encoder(nn.Module):
         self.subwords = subwords
         self.register_buffer("table", table)
         self.projection = nn.Linear(table.shape[1], WIDTH)
-        self.specials = nn.Embedding(len(SPECIALS), WIDTH, PAD)
-        self.marks = nn.Embedding(len(MARKS), WIDTH)
-        self.positions = nn.Embedding(MAX_PIECES, WIDTH)
+        # To draw an embedding's weights on the meta device, torch would import its compiler, which takes over a second.
+        self.specials, self.marks, self.positions = (
+            nn.Embedding.from_pretrained(torch.empty(rows, WIDTH), freeze=False, padding_idx=padding)
+            for rows, padding in ((len(SPECIALS), PAD), (len(MARKS), None), (MAX_PIECES, None))
+        )
         self.norm = nn.LayerNorm(WIDTH, 1e-12)
         self.layers = nn.ModuleList(
             nn.TransformerEncoderLayer(WIDTH, 12, 4 * WIDTH, 0.0, "gelu", 1e-12, batch_first=True)

@@ -1,10 +1,10 @@
 """Finds the person names in a transcript."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain
 from pathlib import Path
 from statistics import fmean
 
@@ -21,12 +21,12 @@ from ..weights_file import WeightsFile
 from .encoder import WIDTH, Encoder, Passage, batches, padded
 from .subwords import START, UNKNOWN
 from .timed_tokens import TimedTokens
-from .tokens import joined
+from .tokens import SENTENCE_ENDS, joined
 from .word_lists import word_kinds
 
 OUTSIDE, FIRST, FURTHER = range(3)
 """A token is no part of a name, starts one, or continues one. Its first piece tells which."""
-CORE_PIECES, MARGIN_PIECES = 24, 6
+_CORE_PIECES, _MARGIN_PIECES = 36, 6
 """Tagged at once, and read on each side of those."""
 _NEW_NAME_ODDS = 0.1
 """To cut a name in two costs far more than to miss a rare break between two names with no comma."""
@@ -45,10 +45,29 @@ class TaggedName:
     probability: float
 
 
-def _is_written_as_name(tokens: Sequence[str], position: int) -> bool:
-    """A name has its capital, unless the recogniser wrote none for a while."""
-    token, near = tokens[position], tokens[max(0, position - _NEAR_TOKENS) : position + _NEAR_TOKENS]
-    return token in PARTICLES or (token[0].isalpha() and (not token.islower() or "".join(near).islower()))
+def _candidates(tokens: Sequence[str]) -> Iterator[int]:
+    """A name has a capital that its place does not explain, unless the recogniser wrote plain words for a while."""
+    ordinary = {token.capitalize() for token in set(tokens) if word_kinds().get(token) == "ordinary"}
+    capitals = [token[0].isupper() and token != "I" for token in tokens]
+    for i, token in enumerate(tokens):
+        if capitals[i]:
+            if token not in ordinary or any(capitals[i + 1 : i + 2]) or (i and tokens[i - 1] not in SENTENCE_ENDS):
+                yield i
+        elif token[0].islower():
+            near = "".join(tokens[max(0, i - _NEAR_TOKENS) : i + _NEAR_TOKENS])
+            if (token in PARTICLES and any(capitals[i + 1 : i + 3])) or (near.islower() and "," not in near):
+                yield i
+
+
+def _cores(pieces: Sequence[int]) -> list[list[int]]:
+    """The positions in groups that are tagged at once."""
+    cores: list[list[int]] = []
+    for piece in pieces:
+        if cores and piece - cores[-1][-1] <= 2 * _MARGIN_PIECES and piece - cores[-1][0] < _CORE_PIECES:
+            cores[-1].append(piece)
+        else:
+            cores.append([piece])
+    return cores
 
 
 def _spans(tokens: Sequence[str], inside: Floats, further: NDArray[np.bool_]) -> list[tuple[int, int]]:
@@ -127,12 +146,8 @@ class NameTagger(nn.Module):
     def find(self, tokens: Sequence[str]) -> list[TaggedName]:
         if not tokens:
             return []
-        cut = self.encoder.subwords.of(tokens)
-        chances = self._chances(list(chain.from_iterable(cut)), word_features(tokens, cut))[
-            [0, *accumulate(map(len, cut[:-1]))]
-        ]
-        inside = 1 - chances[:, OUTSIDE]
-        inside[[UNKNOWN in pieces or not _is_written_as_name(tokens, i) for i, pieces in enumerate(cut)]] = 0
+        chances = self.chances(tokens, _candidates(tokens))
+        inside = chances[:, FIRST] + chances[:, FURTHER]
         further = chances[:, FURTHER] > _NEW_NAME_ODDS * chances[:, FIRST]
         known = {token for i, j in _spans(tokens, inside, further) if j > i + 1 for token in tokens[i:j]}
         odds = np.where([token in known and token[0].isupper() for token in tokens], _KNOWN_PART_ODDS, 1)
@@ -140,15 +155,20 @@ class NameTagger(nn.Module):
         return list(_pooled(tokens, _spans(tokens, lifted, further), inside, lifted))
 
     @torch.inference_mode()
-    def _chances(self, pieces: list[int], features: Floats) -> Floats:
-        cores = list(pairwise([*range(0, len(pieces), CORE_PIECES), len(pieces)]))
-        passages = [passage_of(pieces[max(0, start - MARGIN_PIECES) : end + MARGIN_PIECES]) for start, end in cores]
-        chances = np.zeros((len(pieces), 3), np.float32)
+    def chances(self, tokens: Sequence[str], asked: Iterable[int]) -> Floats:
+        """For each token the probability of each tag. Only the words near those `asked` are read: the rest get 0."""
+        cut = self.encoder.subwords.of(tokens)
+        pieces, starts = list(chain.from_iterable(cut)), [0, *accumulate(map(len, cut))]
+        token_at = {starts[i]: i for i in asked if UNKNOWN not in cut[i]}
+        features, cores = torch.from_numpy(word_features(tokens, cut)), _cores(list(token_at))
+        lefts = [max(0, core[0] - _MARGIN_PIECES) for core in cores]
+        rights = [starts[token_at[core[-1]] + 1] + _MARGIN_PIECES for core in cores]
+        passages = [passage_of(pieces[left:right]) for left, right in zip(lefts, rights, strict=True)]
+        chances = np.zeros((len(tokens), 3), np.float32)
         for batch in batches(passages):
-            for i, row in zip(batch, self.states([passages[i] for i in batch]), strict=True):
-                start, end = cores[i]
-                states = row[min(start, MARGIN_PIECES) :][: end - start]
-                chances[start:end] = self.head(states, torch.from_numpy(features[start:end])).softmax(-1).numpy()
+            for i, states in zip(batch, self.states([passages[i] for i in batch]), strict=True):
+                scores = self.head(states[[piece - lefts[i] for piece in cores[i]]], features[cores[i]])
+                chances[[token_at[piece] for piece in cores[i]]] = scores.softmax(-1).numpy()
         return chances
 
 
