@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -54,7 +53,8 @@ class Engine:
         torch.set_num_threads(device.threads)
         dtype = float_type(device)
         self.batch_size = 32 if device.is_gpu else 8
-        self._has_one_core = device.threads == 1 and not device.is_gpu
+        self.encoder_threads = 2 if device.threads == 1 and not device.is_gpu else 1
+        """How many windows to encode at once. The second takes up a core that other workers leave idle."""
         config = json.loads((folder / "config.json").read_bytes())
         self._network = WhisperNetwork(config, Weights(weights, torch.device(device.name), dtype), kept_shares)
         settings = json.loads((folder / "generation_config.json").read_bytes())
@@ -66,15 +66,8 @@ class Engine:
         self._banned = self._tensor(settings["suppress_tokens"])
         self._banned_first = self._tensor(settings["begin_suppress_tokens"])
 
-    def encode(self, features: Sequence[Floats], has_spare_core: bool) -> list[Encoded]:
-        """A spare core takes whole windows, so that the result does not depend on when it came free."""
-        if not (has_spare_core and self._has_one_core):
-            return list(map(self._encoded, features))
-        with ThreadPoolExecutor(2) as threads:
-            return list(threads.map(self._encoded, features))
-
     @torch.inference_mode()
-    def _encoded(self, features: Floats) -> Encoded:
+    def encode(self, features: Floats) -> Encoded:
         return self._network.encode(torch.from_numpy(features).to(self._network.device, self._network.dtype))
 
     @torch.inference_mode()

@@ -10,7 +10,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from .merging import merged
-from .weights import EMBEDDING, Layer, Weights
+from .weights import Layer, Weights
 
 _Pair = tuple[Tensor, Tensor]
 
@@ -101,13 +101,13 @@ class WhisperNetwork:
         ]
         self._sound_positions = weights["model.encoder.embed_positions.weight"]
         self._encoder, self._encoder_norm = list(map(block, encoder)), norm("model.encoder.layer_norm")
-        self._embedding = weights[f"{EMBEDDING}.weight"]
+        self._embedding = weights.embedding()
         self._text_positions = weights["model.decoder.embed_positions.weight"]
         self._decoder, self._decoder_norm = list(map(block, decoder)), norm("model.decoder.layer_norm")
         self._listening = [attention(f"{name}.encoder_attn", "q") for name in decoder]
         self._sound_entries = [weights.dense(*(f"{name}.encoder_attn.{p}_proj" for p in "kv")) for name in decoder]
         self._output = weights.output_layer()
-        self.device, self.dtype = self._embedding.device, self._embedding.dtype
+        self.device, self.dtype = self._text_positions.device, self._text_positions.dtype
 
     def encode(self, features: Tensor) -> Encoded:
         """One window at a time, which stays in a CPU's cache and is already enough to fill a GPU."""
@@ -149,7 +149,7 @@ class WhisperNetwork:
         beams, attentions = tokens.shape[1], []
         new = slice(state.length * beams, (state.length + 1) * beams)
         state.ancestry[:, 0, :, new] = torch.eye(beams, dtype=torch.bool, device=self.device)
-        x = self._embedding[tokens] + self._text_positions[state.length]
+        x = self._embedding(tokens) + self._text_positions[state.length]
         layers = zip(self._decoder, self._listening, state.text, state.sound, strict=True)
         for block, listening, (keys, values), sound in layers:
             entered = block.attention.entry(block.attention.norm(x)).float()

@@ -7,12 +7,12 @@ import platform
 import unicodedata
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from itertools import accumulate, chain, islice, pairwise
 from pathlib import Path
 from statistics import fmean
-from threading import Event
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -75,8 +75,6 @@ _Item = TypeVar("_Item")
 
 class Recogniser:
     def __init__(self, folder: Path, engine: "Engine", shortest_s: float) -> None:
-        self.spare_core = Event()
-        """Set once the machine has a core with nothing else to do."""
         self._shortest_s = shortest_s
         self._engine, self._batch_size = engine, engine.batch_size
         self._vocabulary = Vocabulary(folder / "tokenizer.json")
@@ -85,42 +83,55 @@ class Recogniser:
     def transcribe(self, windows: Iterable[Passages], language: str | None = None) -> Iterator[Heard]:
         """Hear windows of one programme, each of up to `WINDOW_S`. `language` is that of most of it, if known."""
         languages = Languages(language)
-        return self._in_batches(windows, lambda batch: self._detect_and_hear(batch, languages))
+        return self._in_batches(
+            windows, _sound_of, lambda batch, encoded: self._detect_and_hear(batch, encoded, languages)
+        )
 
     def transcribe_as(self, windows: Iterable[tuple[Passages, LanguageChoice]]) -> Iterator[Heard]:
         """Likewise, where the languages to try for each window are known."""
 
-        def hear(batch: list[tuple[Passages, LanguageChoice]]) -> list[Heard]:
+        def hear(batch: list[tuple[Passages, LanguageChoice]], encoded: list["Encoded"]) -> list[Heard]:
             sounds = [_sound_of(passages) for passages, _ in batch]
-            encoded = self._encode(sounds)
             texts, spoken = self._best_texts(encoded, self._engine.start(encoded), sounds, [c for _, c in batch])
             return [
                 Heard(words, code, {})
                 for words, code in zip(self._finished(texts, sounds, spoken), spoken, strict=True)
             ]
 
-        return self._in_batches(windows, hear)
+        return self._in_batches(windows, lambda window: _sound_of(window[0]), hear)
 
-    def _in_batches(self, items: Iterable[_Item], hear: Callable[[list[_Item]], list[Heard]]) -> Iterator[Heard]:
-        """Running out of memory halves the batch, for good."""
-        remaining, batch = iter(items), []
-        while batch := [*batch, *islice(remaining, max(0, self._batch_size - len(batch)))]:
-            part = batch[: self._batch_size]
-            try:
-                heard = hear(part)
-            except self._engine.out_of_memory:
-                if len(part) == 1:
-                    raise ModelError(
-                        "there is too little memory for this Whisper; try a smaller one, or fewer --workers"
-                    ) from None
-                self._batch_size = len(part) // 2
-            else:
-                yield from heard
-                batch = batch[len(part) :]
+    def _in_batches(
+        self,
+        items: Iterable[_Item],
+        sound_of: Callable[[_Item], Floats],
+        hear: Callable[[list[_Item], list["Encoded"]], list[Heard]],
+    ) -> Iterator[Heard]:
+        """The next batch is encoded while this one is decoded. Running out of memory halves the batch, for good."""
+        remaining, ahead = iter(items), list[tuple[_Item, Future["Encoded"]]]()
+        encoders = ThreadPoolExecutor(self._engine.encoder_threads)
+        try:
+            while True:
+                for item in islice(remaining, 2 * self._batch_size - len(ahead)):
+                    ahead.append((item, encoders.submit(self._encode, sound_of(item))))
+                if not (batch := ahead[: self._batch_size]):
+                    return
+                try:
+                    heard = hear([item for item, _ in batch], [encoding.result() for _, encoding in batch])
+                except self._engine.out_of_memory:
+                    if len(batch) == 1:
+                        raise ModelError(
+                            "there is too little memory for this Whisper; try a smaller one, or fewer --workers"
+                        ) from None
+                    remaining, ahead = chain([item for item, _ in ahead], remaining), []
+                    self._batch_size = len(batch) // 2
+                else:
+                    del ahead[: len(batch)]
+                    yield from heard
+        finally:
+            encoders.shutdown(cancel_futures=True)
 
-    def _detect_and_hear(self, batch: list[Passages], languages: Languages) -> list[Heard]:
-        sounds = list(map(_sound_of, batch))
-        started = self._engine.start(encoded := self._encode(sounds))
+    def _detect_and_hear(self, batch: list[Passages], encoded: list["Encoded"], languages: Languages) -> list[Heard]:
+        sounds, started = list(map(_sound_of, batch)), self._engine.start(encoded)
         lengths_s = [[len(passage) / SAMPLE_RATE for passage in passages] for passages in batch]
         ends = [[round((LEAD_S + end_s) / STEP_S) for end_s in accumulate(own)] for own in lengths_s]
         guesses = self._engine.passage_languages(started, ends)
@@ -165,15 +176,15 @@ class Recogniser:
                 [sounds[i][round(s * SAMPLE_RATE) :] for i, s in cuts_s.items()],
                 [languages[i] for i in cuts_s],
             )
-            later = self._finished(self._decode(self._engine.start(self._encode(rests)), rests, codes), rests, codes)
+            started = self._engine.start(list(map(self._encode, rests)))
+            later = self._finished(self._decode(started, rests, codes), rests, codes)
             for (i, cut_s), rest in zip(cuts_s.items(), later, strict=True):
                 words[i] = [word for word in words[i] if word.span.end <= cut_s]
                 words[i] += [replace(word, span=Span(word.span.start + cut_s, word.span.end + cut_s)) for word in rest]
         return words
 
-    def _encode(self, sounds: list[Floats]) -> list["Encoded"]:
-        features = [self._spectrogram(np.pad(each, (round(LEAD_S * SAMPLE_RATE), 0))) for each in sounds]
-        return self._engine.encode(features, self.spare_core.is_set())
+    def _encode(self, sound: Floats) -> "Encoded":
+        return self._engine.encode(self._spectrogram(np.pad(sound, (round(LEAD_S * SAMPLE_RATE), 0))))
 
     def _decode(self, started: "Started", sounds: list[Floats], languages: list[str]) -> list[Decoded]:
         steps = (round((LEAD_S + len(samples) / SAMPLE_RATE) / STEP_S) for samples in sounds)

@@ -8,7 +8,8 @@ from safetensors import safe_open
 from torch import Tensor
 from torch.nn import functional
 
-from ..runtime.device import cpu_features
+from ..runtime.device import Device, cpu_features
+from ..runtime.network import RuntimeGraph
 
 Layer = Callable[[Tensor], Tensor]
 
@@ -34,6 +35,11 @@ class Weights:
     def __getitem__(self, name: str) -> Tensor:
         return self._read(name).to(self._device, self._dtype, copy=True)
 
+    def embedding(self) -> Layer:
+        """Left in the mapped file on a CPU, since a programme uses few of its rows."""
+        table = self._read(f"{EMBEDDING}.weight").to(self._device)
+        return lambda tokens: table[tokens].to(self._dtype)
+
     def output_layer(self) -> Layer:
         return self.dense(OUTPUT if f"{OUTPUT}.weight" in self._names else EMBEDDING, few_rows=True)
 
@@ -47,8 +53,8 @@ class Weights:
             ]
         ).to(self._device, self._dtype)
         if parts[0].dtype == torch.int8:
-            make = _runtime_layer if few_rows and "vnni" not in cpu_features() else _integer_layer
-            return make(torch.cat(parts), torch.cat([self._read(f"{name}.scale") for name in names]), bias)
+            scales = torch.cat([self._read(f"{name}.scale") for name in names])
+            return _integer_layer(torch.cat(parts), scales, bias, few_rows)
         weight = torch.cat(parts).to(self._device, self._dtype)
         return lambda x: functional.linear(x, weight, bias)
 
@@ -65,13 +71,18 @@ def integer_layers_work(dtype: torch.dtype) -> bool:
     x, bias = torch.randn(2, 5, 384, generator=random), torch.randn(96, generator=random)
     expected = functional.linear(x, weight * scales, bias)
     try:
-        found = _integer_layer(weight, scales[:, 0].contiguous(), bias.to(dtype))(x.to(dtype))
-        return bool((found - expected).norm() < _TOLERANCE * expected.norm())
+        layers = (_integer_layer(weight, scales[:, 0].contiguous(), bias.to(dtype), few) for few in (False, True))
+        return all((layer(x.to(dtype)) - expected).norm() < _TOLERANCE * expected.norm() for layer in layers)
     except (AttributeError, RuntimeError, TypeError):
         return False
 
 
-def _integer_layer(weight: Tensor, scales: Tensor, bias: Tensor) -> Layer:
+def _integer_layer(weight: Tensor, scales: Tensor, bias: Tensor, few_rows: bool) -> Layer:
+    """Without VNNI, oneDNN packs the weights at each call, which for few rows takes longer than the product."""
+    return (_runtime_layer if few_rows and "vnni" not in cpu_features() else _onednn_layer)(weight, scales, bias)
+
+
+def _onednn_layer(weight: Tensor, scales: Tensor, bias: Tensor) -> Layer:
     """Through the oneDNN operators that torch's own x86 quantisation compiles to."""
     packed, zeros = torch.ops.onednn.qlinear_prepack(weight, None), torch.zeros(len(weight), dtype=torch.int64)
     multiply = torch.ops.onednn.qlinear_pointwise.default
@@ -86,27 +97,28 @@ def _integer_layer(weight: Tensor, scales: Tensor, bias: Tensor) -> Layer:
 
 
 def _runtime_layer(weight: Tensor, scales: Tensor, bias: Tensor) -> Layer:
-    """The same through ONNX Runtime. Without VNNI, oneDNN packs the weights at each call: three times as slow."""
+    """The same through ONNX Runtime."""
     import onnx.parser
-    import onnxruntime
-    from onnx.numpy_helper import from_array
 
+    outputs, inputs = weight.shape
     model = onnx.parser.parse_model(f"""
         <ir_version: 8, opset_import: ["": 17, "com.microsoft": 1]>
-        layer (float[n, beams, {weight.shape[1]}] x) => (float[n, beams, {len(weight)}] y)
-        <float least = {{1e-6}}, float step = {{{1 / (LEVELS - 1)}}}, uint8 zero = {{128}}> {{
+        layer (float[n, beams, {inputs}] x) => (float[n, beams, {outputs}] y) <
+            int8[{outputs}, {inputs}] weight = ["location": "given"],
+            float[{outputs}] scales = ["location": "given"],
+            float[{outputs}] bias = ["location": "given"],
+            float least = {{1e-6}}, float step = {{{1 / (LEVELS - 1)}}}, uint8 zero = {{128}}
+        > {{
             sizes = Abs(x)
             largest = ReduceMax<axes = [-1]>(sizes)
             peak = Max(largest, least)
             unit = Div(x, peak)
             levels = QuantizeLinear(unit, step, zero)
-            product = com.microsoft.MatMulIntegerToFloat(levels, weight, step, scales, zero)
+            columns = Transpose(weight)
+            product = com.microsoft.MatMulIntegerToFloat(levels, columns, step, scales, zero)
             scaled = Mul(product, peak)
             y = Add(scaled, bias)
         }}""")
-    constants = {"weight": weight.T.contiguous(), "scales": scales, "bias": bias}
-    model.graph.initializer.extend(from_array(value.numpy(), name) for name, value in constants.items())
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.enable_cpu_mem_arena = 1, False  # there are some eighty such layers
-    session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
-    return lambda x: torch.from_numpy(session.run(["y"], {"x": x.numpy()})[0])
+    constants = {"weight": weight.numpy(), "scales": scales.numpy(), "bias": bias.numpy()}
+    graph = RuntimeGraph(model.SerializeToString(), Device(), constants)
+    return lambda x: torch.from_numpy(graph(x.numpy())[0])

@@ -1,5 +1,6 @@
 """Runs an ONNX graph on the chosen device."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Protocol, cast
 
@@ -25,14 +26,15 @@ def load_network(path: Path, device: Device, *, bears_half: bool = False) -> Net
         from .torch_graph import TorchGraph
 
         return TorchGraph(path, device, half=device.half and bears_half)
-    return _RuntimeGraph(path, device)
+    return RuntimeGraph(path, device)
 
 
-class _RuntimeGraph:
+class RuntimeGraph:
     batch_size = 4  # more no longer fit the cache
     picture_batch_size = 1
 
-    def __init__(self, path: Path, device: Device) -> None:
+    def __init__(self, graph: Path | bytes, device: Device, constants: Mapping[str, NDArray[Any]] = {}) -> None:
+        """`constants` are those that the graph declares as external."""
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()  # for a program that imported it before castlist
@@ -40,7 +42,11 @@ class _RuntimeGraph:
         options.intra_op_num_threads = device.threads
         options.log_severity_level = 3
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # other workers want the cores
-        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        values = [onnxruntime.OrtValue.ortvalue_from_numpy(constant) for constant in constants.values()]
+        if values:
+            options.add_external_initializers(list(constants), values)
+            options.enable_cpu_mem_arena = False  # such graphs are single layers, and there are dozens
+        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         self._inputs = [value.name for value in self._session.get_inputs()]
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
 

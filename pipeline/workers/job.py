@@ -154,7 +154,6 @@ class _Observer:
             transcript = Transcript((), None)
             if heard.voices.turns:
                 recogniser = toolkit.recogniser
-                recogniser.spare_core = self.spare_core
                 self.clock.lap("loading")
                 transcript = transcribe(
                     sound,

@@ -146,10 +146,11 @@ def test_whisper_in_every_number_format_hears_the_same_words_at_the_same_times(r
         assert np.percentile(lags, 75) <= 0.1
 
 
-def test_a_spare_core_changes_no_word(recognisers, monkeypatch):
+def test_encoding_two_windows_at_once_changes_no_word(recognisers, monkeypatch):
     recogniser, windows = recognisers[1], [[samples_of(DEMO, Span(start, start + 3))] for start in (2, 40)]
+    monkeypatch.setattr(recogniser._engine, "encoder_threads", 1)
     alone = list(recogniser.transcribe(windows))
-    monkeypatch.setattr(recogniser.spare_core, "is_set", lambda: True)
+    monkeypatch.setattr(recogniser._engine, "encoder_threads", 2)
     assert list(recogniser.transcribe(windows)) == alone
 
 
@@ -197,15 +198,15 @@ def test_a_window_that_runs_out_of_tokens_is_heard_to_its_end(recognisers, monke
 
 def test_running_out_of_memory_shrinks_the_batch(recognisers, monkeypatch):
     engine, sizes = recognisers[1]._engine, []
-    encode = engine.encode
+    start = engine.start
 
-    def cramped(features, has_spare_core):
-        sizes.append(len(features))
-        if len(features) > 1:
+    def cramped(windows):
+        sizes.append(len(windows))
+        if len(windows) > 1:
             raise engine.out_of_memory
-        return encode(features, has_spare_core)
+        return start(windows)
 
-    monkeypatch.setattr(engine, "encode", cramped)
+    monkeypatch.setattr(engine, "start", cramped)
     first, second = recognisers[1].transcribe([[samples_of(DEMO, Span(1, 5))]] * 2)
     assert first.words == second.words != []
     assert sizes == [2, 1, 1]

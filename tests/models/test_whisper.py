@@ -104,7 +104,7 @@ def missing(*_):
 @x86
 @pytest.mark.parametrize(
     ("layer", "in_floats"),
-    [(weights._integer_layer, False), (missing, True), (lambda w, s, b: lambda x: x @ w.T.to(x.dtype), True)],
+    [(weights._integer_layer, False), (missing, True), (lambda w, *_: lambda x: x @ w.T.to(x.dtype), True)],
     ids=["sound", "missing", "wrong"],
 )
 def test_whisper_goes_on_in_floats_where_integer_layers_fail(tmp_path, monkeypatch, caplog, layer, in_floats):
