@@ -1,18 +1,23 @@
 """Puts a video's saved stages together as `Cues`. Everything here is fast, and needs no video."""
 
+import logging
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
-from ..archive.provenance import Provenance
+from ..archive import load
+from ..archive.provenance import Provenance, load_provenance
 from ..archive.stages import StageCache
 from ..formats.annotations.subtitles import Subtitle
+from ..formats.exports.cues import write_cues
 from ..models.ocr.caption_model import caption_model
 from ..models.toolkit import GEOMETRIES, name_in
 from ..records import Cues, InputError, Mention, Word, tidy_name
 from ..records.captions import TextLine
-from ..records.files import key_of
+from ..records.files import AnyPath, key_of
 from .asr.transcription import Transcript
 from .faces.active_speaker import find_speaking_faces
 from .faces.clustering import cluster_faces
@@ -20,17 +25,37 @@ from .faces.tracking import FollowedFace
 from .imports.truecasing import truecased
 from .ocr import judge_lines
 from .speakers.given_turns import require_within
-from .stages import ShotsStage, VoicesStage, code_digest
+from .stages.code import code_digest
+from .stages.contents import ShotsStage, VoicesStage
 from .subtitles.evidence import aligned_subtitles, with_labels, with_spellings, words_of
+
+log = logging.getLogger(__name__)
 
 Content = TypeVar("Content")
 
 SUBTITLES = "subtitles"
 """As the model of the transcript, where they took its place."""
-_TAGGING = (
-    *("models/mentions/*.py", "models/ocr/caption_*.py", "records/names/*.py", "pipeline/cues.py"),
-    *(f"models/weights/{name}*" for name in ("name_tagger", "mention_", "caption_", "word_lists")),
-)
+
+
+def saved_cues(out: AnyPath) -> dict[str, Cues]:
+    """All that was observed in each video of an output folder. One whose stages have gone is left out."""
+    return {cues.video: cues for cues in _each_saved(Path(out), load(out))}
+
+
+def export_cues(out: Path, videos: Iterable[str], folder: Path) -> list[Path]:
+    """Writes the files that `castlist fuse` reads."""
+    if not (first := next(saved := _each_saved(out, videos), None)):
+        raise InputError(f"{out} has no saved cues; give the whole output folder of a `castlist run`")
+    return write_cues(chain([first], saved), folder)
+
+
+def _each_saved(out: Path, videos: Iterable[str]) -> Iterator[Cues]:
+    for video in videos:
+        if provenance := load_provenance(out, video):
+            try:
+                yield load_cues(out, provenance)
+            except InputError as error:
+                log.warning("Left out: %s", error)
 
 
 def load_stage(out: Path, provenance: Provenance, stage: str, kind: type[Content]) -> Content | None:
@@ -111,7 +136,7 @@ def _mentions(words: tuple[Word, ...], stages: StageCache) -> tuple[Mention, ...
     """Saved, since the tagger takes seconds for an hour of speech."""
     if not words:
         return ()
-    key = f"mentions-{key_of(words, code_digest(*_TAGGING))}"
+    key = f"mentions-{key_of(words, code_digest())}"
     if (mentions := stages.load(key, tuple[Mention, ...])) is None:
         mentions = names_among(words)
         with suppress(OSError):  # a folder can be read by someone who may not write to it

@@ -1,21 +1,18 @@
 """Fuses a video's saved stages, saves the result, and brings the output folder up to date."""
 
 import logging
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..archive import load
 from ..archive.corrections import load_corrections
 from ..archive.folder import VideoFiles, layout_of, locked
 from ..archive.forgetting.forgotten import Forgotten
-from ..archive.provenance import Provenance, load_provenance, save_provenance
+from ..archive.provenance import Provenance, save_provenance
 from ..archive.recognition.gallery import Gallery, models_in
 from ..archive.update import save_result, update
-from ..formats.exports.cues import write_cues
 from ..fusion.revision import Biometrics
 from ..models.runtime.device import choose_devices
 from ..models.store.model_store import ModelStore
@@ -27,46 +24,16 @@ from ..records.files import AnyPath, key_of
 from ..records.pictures import Stills
 from ..report import write_report
 from .choices import EMBEDDED, Strategy
-from .cues import SUBTITLES, load_cues, load_stage
 from .faces.tracking import FollowedFace
 from .imports.checks import checked
 from .options import Options
-from .stages import code_digest, digest_of
+from .stages.code import code_digest
 
 if TYPE_CHECKING:
     from ..fusion.config import FusionConfig
     from .role_features import TurnDescriber
 
 log = logging.getLogger(__name__)
-
-_FUSING_CODE = (
-    *(f"{folder}/**/*.py" for folder in ("records", "fusion", "models/mentions", "models/roles", "models/ocr")),
-    *(f"pipeline/{folder}/*.py" for folder in ("ocr", "faces", "speakers", "subtitles", "imports")),
-    *("models/*.py", "models/*/embedding.py", "models/weights/*.safetensors"),
-    *("formats/name_list.py", "formats/annotations/subtitles.py"),
-    *(f"pipeline/{name}.py" for name in ("cues", "clustering", "fuse_video", "fusion_config", "role_features")),
-)
-
-
-def saved_cues(out: AnyPath) -> dict[str, Cues]:
-    """All that was observed in each video of an output folder. One whose stages have gone is left out."""
-    return {cues.video: cues for cues in _each_saved(Path(out), load(out))}
-
-
-def export_cues(out: Path, videos: Iterable[str], folder: Path) -> list[Path]:
-    """Writes the files that `castlist fuse` reads."""
-    if not (first := next(saved := _each_saved(out, videos), None)):
-        raise InputError(f"{out} has no saved cues; give the whole output folder of a `castlist run`")
-    return write_cues(chain([first], saved), folder)
-
-
-def _each_saved(out: Path, videos: Iterable[str]) -> Iterator[Cues]:
-    for video in videos:
-        if provenance := load_provenance(out, video):
-            try:
-                yield load_cues(out, provenance)
-            except InputError as error:
-                log.warning("Left out: %s", error)
 
 
 def fuse_cues(
@@ -109,7 +76,13 @@ class VideoFuser:
             "words_file": str(Path(options.words).resolve()) if options.words and options.has_words else None,
         }
         self._store = ModelStore(Path(options.models) if options.models else None)
-        self._basis = code_digest(*_FUSING_CODE), *map(digest_of, (self._names, self._role_model)), self._settings
+        self._basis = code_digest(), *map(self._digest_of, (self._names, self._role_model)), self._settings
+
+    def _digest_of(self, path: Path | None) -> str:
+        try:
+            return self._store.digest(path) if path else ""
+        except OSError as error:
+            raise InputError(f"{path} cannot be read: {error.strerror}.") from error
 
     @property
     def _key(self) -> str:
@@ -130,15 +103,19 @@ class VideoFuser:
 
         return TurnDescriber(self._store, choose_devices(self._options.device)[0])
 
-    def is_current(self, wanted: Provenance) -> bool:
-        """Whether the video's own result on disk is the one that `fuse` would write."""
-        self._warn_of_other_models(wanted.models)
-        stamp = VideoFiles(self._out, wanted.video).stamp()
-        return load_provenance(self._out, wanted.video) == replace(wanted, conclusion=self._key, result_stamp=stamp)
+    def stale(self, wanted: Iterable[Provenance], saved: Mapping[str, Provenance]) -> Iterator[str]:
+        """The videos whose own results on disk are not those that `fuse` would write."""
+        key = self._key
+        for provenance in wanted:
+            self._warn_of_other_models(provenance.models)
+            stamp = VideoFiles(self._out, provenance.video).stamp()
+            if saved.get(provenance.video) != replace(provenance, conclusion=key, result_stamp=stamp):
+                yield provenance.video
 
     def fuse(self, provenance: Provenance) -> Result:
         from ..archive.inspection.explanations import save_explanation
         from ..fusion.fuse import conclude, gather
+        from .cues import SUBTITLES, load_cues, load_stage
 
         cues = load_cues(self._out, provenance, "subtitles" not in self._options.without)
         if self._options.words == EMBEDDED and cues.words and cues.models["transcript"] != SUBTITLES:

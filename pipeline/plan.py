@@ -5,12 +5,11 @@ import os
 import shutil
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..archive.folder import Folder
-from ..archive.provenance import Provenance, all_provenances
+from ..archive.provenance import Provenance
 from ..archive.register import Register, fingerprint_of
 from ..archive.stages import StageCache
 from ..formats.video_ids import MEDIA_EXTENSIONS
@@ -18,7 +17,7 @@ from ..records import InputError, Recording
 from ..records.files import printable, stamp_of
 from .imports.inputs import Inputs, Supplied
 from .options import Options
-from .stages import LANES, Lane, stage_keys
+from .stages.keys import LANES, Lane, stage_keys
 from .workers.job import Job, cause_of, still_written
 
 log = logging.getLogger(__name__)
@@ -132,16 +131,14 @@ def plan(
         recording, keys = Recording(entry.path, entry.fingerprint), stage_keys(models, options, supplied)
         provenance = Provenance(entry.video, recording, models, keys)
         tasks.append(Task(path.resolve(), entry.stamp, provenance, StageCache(out, entry.fingerprint), supplied))
-    Folder(out).sweep_drafts([task.provenance.video for task in tasks])
-    _announce_changes(out, models, {task.provenance.video for task in tasks})
     return tasks
 
 
-def _announce_changes(out: Path, models: dict[str, str], videos: set[str]) -> None:
+def announce_changes(saved: Iterable[Provenance], models: dict[str, str], videos: set[str]) -> None:
     """A folder never changes models, or mixes them, without a word."""
     changes = Counter(
         (provenance.video in videos, slot, model)
-        for provenance in all_provenances(out)
+        for provenance in saved
         for slot, model in provenance.models.items()
         if models.get(slot, model) != model
     )

@@ -10,7 +10,8 @@ from typing import Any
 
 from ..archive import Results
 from ..archive.edits import protect_edits
-from ..archive.folder import VideoFiles
+from ..archive.folder import Folder, VideoFiles
+from ..archive.provenance import all_provenances
 from ..archive.status import note_run
 from ..models.runtime.device import Device, choose_devices
 from ..models.store.model_store import ModelStore
@@ -21,9 +22,9 @@ from .fuse_video import VideoFuser
 from .imports.inputs import Inputs
 from .ocr.scripts.choice import script_reader
 from .options import options_for, remember
-from .plan import Task, find_videos, plan
+from .plan import Task, announce_changes, find_videos, plan
 from .progress import Progress
-from .stages import unused_slots
+from .stages.keys import unused_slots
 from .workers.job import Job, Outcome, cause_of
 from .workers.pool import Event, Workers
 from .workers.stopwatch import Stopwatch
@@ -90,9 +91,9 @@ class _Runner:
         toolkit.prepare(options.language)
         for path, cause in unreadable.items():
             self._fail(path, cause)
-        tasks = plan(videos, self._out, self._models(toolkit), options, inputs, self._fail)
+        tasks = plan(videos, self._out, models := self._models(toolkit), options, inputs, self._fail)
         note_run(self._out, self._paths, self._failures)
-        stale = [task for task in tasks if not self._fuser.is_current(task.provenance)]
+        stale = self._stale({task.provenance.video: task for task in tasks}, models)
         try:
             if stale:
                 for notice in self._notices:
@@ -105,6 +106,13 @@ class _Runner:
         renewed = [video for task in stale if (video := task.provenance.video) not in self._failures]
         files = {video: VideoFiles(self._out, video).result_file for video in done}
         return Run(files, self._failures, dict(self._seconds), renewed)
+
+    def _stale(self, tasks: dict[str, Task], models: dict[str, str]) -> list[Task]:
+        saved = {provenance.video: provenance for provenance in all_provenances(self._out)}
+        announce_changes(saved.values(), models, set(tasks))
+        videos = list(self._fuser.stale((task.provenance for task in tasks.values()), saved))
+        Folder(self._out).sweep_drafts(videos)
+        return [tasks[video] for video in videos]
 
     def _models(self, toolkit: Toolkit) -> dict[str, str]:
         with _held(self._notices, script_reader):

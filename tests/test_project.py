@@ -55,5 +55,5 @@ def test_the_command_starts_without_heavy_libraries():
 
 
 def test_a_run_loads_torch_only_when_there_is_work():
-    code = "import sys, castlist.pipeline.runner, castlist.pipeline.workers.job; sys.exit('torch' in sys.modules)"
+    code = "import sys, castlist.pipeline.runner, castlist.pipeline.workers.observer; sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-P", "-c", code], check=True)

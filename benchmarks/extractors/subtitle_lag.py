@@ -18,7 +18,7 @@ from castlist.formats.annotations.subtitles import Utterance, utterances_of
 from castlist.pipeline.asr.transcription import Transcript
 from castlist.pipeline.cues import load_stage
 from castlist.pipeline.decoding.media import Media
-from castlist.pipeline.stages import VoicesStage
+from castlist.pipeline.stages.contents import VoicesStage
 from castlist.pipeline.subtitles.alignment import align
 from castlist.pipeline.subtitles.embedded import embedded_subtitles
 from castlist.pipeline.subtitles.evidence import labelled_spans

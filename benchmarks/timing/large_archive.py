@@ -14,7 +14,7 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cache
@@ -153,12 +153,13 @@ def adopt(out: Path, _: int) -> None:
     from castlist.pipeline import run
     from castlist.pipeline.fuse_video import VideoFuser
 
-    def is_current(fuser: VideoFuser, wanted: Provenance) -> bool:
-        stamp = VideoFiles(out, wanted.video).stamp()
-        save_provenance(out, replace(wanted, conclusion=fuser._key, result_stamp=stamp))
-        return True
+    def stale(fuser: VideoFuser, wanted: Iterable[Provenance], _: object) -> tuple[()]:
+        for provenance in wanted:
+            stamp = VideoFiles(out, provenance.video).stamp()
+            save_provenance(out, replace(provenance, conclusion=fuser._key, result_stamp=stamp))
+        return ()
 
-    with patch.object(VideoFuser, "is_current", is_current):
+    with patch.object(VideoFuser, "stale", stale):
         run(inputs(out), out)
 
 

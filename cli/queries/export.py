@@ -49,7 +49,7 @@ def export(
     if format == Format.cues:
         if output is None or output.is_file():
             raise InputError("cues are several files; give a folder with -o")
-        from ...pipeline.fuse_video import export_cues
+        from ...pipeline.cues import export_cues
 
         return _report(export_cues(out, chosen_results(out, video or []), output), output)
     chosen, results = EXPORTS[format_for(format, output)], chosen_results(out, video or [])

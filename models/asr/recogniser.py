@@ -9,7 +9,6 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from importlib.metadata import version
 from itertools import accumulate, chain, islice, pairwise
 from pathlib import Path
 from statistics import fmean
@@ -21,6 +20,7 @@ import safetensors
 from ...records import Floats, InputError, ModelError, Span, Word
 from ..runtime.device import Device, cpu_features
 from ..store.conversion import conversion
+from ..store.graphs import runtime_versions
 from ..store.model_store import ModelStore
 from ..store.registry import Model
 from ..voice.spectra import SAMPLE_RATE
@@ -264,7 +264,7 @@ def prepare_recogniser(store: ModelStore, model: Model, device: Device, language
 
 
 def _has_integer_layers(store: ModelStore, model: Model) -> bool:
-    """Tried once for each torch and kind of processor, since machines may share a cache."""
+    """Tried once for each set of runtimes and kind of processor, since machines may share a cache."""
 
     def record(_: list[Path], target: Path) -> None:
         from .engine import float_type
@@ -276,7 +276,7 @@ def _has_integer_layers(store: ModelStore, model: Model) -> bool:
 
     if platform.machine().lower() not in ("x86_64", "amd64"):
         return False
-    name = f"torch-{version('torch')}-{zlib.crc32(cpu_features().encode()):x}.json"
+    name = f"{runtime_versions()}-{zlib.crc32(cpu_features().encode()):x}.json"
     return json.loads(store.converted(name, model.files, record).read_bytes())
 
 

@@ -40,7 +40,9 @@ class OnnxGraph:
         try:
             if self.converter:
                 graph = store.converted(f"{name}.onnx", [self.file], conversion(self.converter))
-            store.converted(f"{name}-{_runtimes()}.checked", [self.file], lambda _, seal: self._check(graph, seal))
+            store.converted(
+                f"{name}-{runtime_versions()}.checked", [self.file], lambda _, seal: self._check(graph, seal)
+            )
         except (OSError, ImportError, ModelError):
             raise
         except Exception as error:  # each library has its own errors for a file that it cannot make sense of
@@ -69,12 +71,12 @@ class OnnxGraph:
         if not np.abs(first - expected).max() <= _TOLERANCE * np.abs(expected).max():
             raise ModelError(
                 f"ONNX Runtime and torch disagree on {self.file.name}, so one of them miscomputes it"
-                f" ({_runtimes()}). {_UPGRADE}"
+                f" ({runtime_versions()}). {_UPGRADE}"
             )
         seal.touch()
 
 
-def _runtimes() -> str:
+def runtime_versions() -> str:
     import onnxruntime
 
     return f"onnxruntime-{onnxruntime.__version__}-torch-{version('torch')}"

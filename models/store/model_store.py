@@ -8,11 +8,11 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import platformdirs
 from filelock import FileLock
 
 from ...records import InputError, ModelError
 from ...records.files import replacing, sweep_drafts, write_whole
+from .digests import cache_folder, file_digest
 from .sources import DownloadError, ModelFile
 
 log = logging.getLogger(__name__)
@@ -30,9 +30,7 @@ class ModelStore:
         self.folder = Path(chosen).expanduser().resolve() if chosen else None
         if self.folder and not self.folder.is_dir():
             raise InputError(f"The models folder {chosen} does not exist. Check --models and CASTLIST_MODELS.")
-        self.cache = Path(
-            cache or os.environ.get("CASTLIST_CACHE") or platformdirs.user_cache_dir("castlist")
-        ).resolve()
+        self.cache = Path(cache).resolve() if cache else cache_folder()
         self._announced: set[str] = set()
 
     def find(self, file: ModelFile) -> Path | None:
@@ -117,15 +115,7 @@ class ModelStore:
         return target
 
     def digest(self, path: Path) -> str:
-        """The file's sha256, worked out again only when its size or times have changed."""
-        status = path.stat()
-        memo = self.cache / "digests" / _hash(f"{path!r} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}")
-        if memo.is_file() and len(known := memo.read_text(errors="replace")) == 64:
-            return known
-        with path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-        write_whole(memo, digest.encode())
-        return digest
+        return file_digest(self.cache, path)
 
     def _cached(self, file: ModelFile) -> Path:
         return self.cache / "models" / file.name

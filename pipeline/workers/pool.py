@@ -24,7 +24,12 @@ from .memory import Footprint, available_bytes, worker_footprint
 # A worker reports several times a second, except that a batch of a large Whisper on one core takes minutes.
 MAX_SILENCE_S = {"pictures": 180, "sound": 900}
 # glibc hands large arrays back to the system when they are freed, and taking the pages again costs a tenth of the run.
-_ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(256 << 20)}
+# With an arena for each thread, each would keep such a reserve of its own.
+_ALLOCATOR = {
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
+    "MALLOC_ARENA_MAX": "1",
+}
 # Threads that spin while they wait make Whisper many times slower whenever the machine has other work.
 _WAITING = {"OMP_WAIT_POLICY": "PASSIVE"}
 _COMMAND = [sys.executable, "-P", "-m", f"{__package__}.process"]

@@ -13,7 +13,8 @@ from typing import Any
 
 import cv2
 
-from .job import SPARE_CORE, observe
+from .job import SPARE_CORE
+from .observer import observe
 
 
 def serve() -> None:

@@ -19,9 +19,10 @@ from ...models.store.registry import Model, Slot
 from ...models.toolkit import Toolkit
 from ...records import CastlistError, InputError
 from ..options import Options
-from ..stages import code_digest
-from .job import Job, Outcome, cause_of, observe
+from ..stages.code import code_digest
+from .job import Job, Outcome, cause_of
 from .memory import worker_footprint
+from .observer import observe
 from .pool import Event, worker_environment
 
 MAX_RETRIES = 3  # a lost node costs one; a file that crashes every worker must not go round for ever
@@ -65,7 +66,7 @@ class RayWorkers:
             runtime_env={"env_vars": worker_environment(threads)},
         )(_observe)
         models = toolkit.store.folder, tuple(toolkit.selection.items()), "cuda" if on_gpus else options.device, threads
-        self._pending = {task.remote(job, models, toolkit.identities, _code(), options): job for job in jobs}
+        self._pending = {task.remote(job, models, toolkit.identities, code_digest(), options): job for job in jobs}
 
     def __enter__(self) -> Self:
         return self
@@ -101,15 +102,9 @@ def _refusal(error: RuntimeError) -> str:
     return f"Ray did not let this machine in: {' '.join(str(error).split()).rstrip('.')}.{advice}"
 
 
-@cache
-def _code() -> str:
-    """Stands for what a node runs. A version number would not tell two checkouts apart."""
-    return code_digest("pipeline/**/*.py", "models/**/*.py", "records/**/*.py")
-
-
 def _observe(job: Job, models: _Models, identities: dict[str, str], code: str, options: Options) -> Outcome:
     """Runs on a node."""
-    if code != _code():
+    if code != code_digest():
         return Outcome(f"the node {platform.node()} has another version of castlist; install the same one on all")
     try:
         toolkit = _toolkit(models)

@@ -10,7 +10,8 @@ from types import SimpleNamespace
 from unittest.mock import MagicMock
 
 from castlist.archive.stages import StageCache
-from castlist.pipeline import fuse_video, plan, runner
+from castlist.pipeline import cues as saved
+from castlist.pipeline import plan, runner
 from castlist.records import Mention, Span
 from castlist.records.pictures import Still, Stills
 from tests.builders import Programme, embeddings
@@ -67,9 +68,9 @@ def stand_in(monkeypatch):
         monkeypatch.setattr(runner, name, MagicMock())
     monkeypatch.setattr(plan, "stage_keys", lambda *_: {})
     monkeypatch.setattr(plan.Task, "jobs", _analyse)
-    monkeypatch.setattr(fuse_video, "load_stage", lambda out, own, stage, _: _stage(_shots(out, own), stage))
+    monkeypatch.setattr(saved, "load_stage", lambda out, own, stage, _: _stage(_shots(out, own), stage))
     monkeypatch.setattr(
-        fuse_video,
+        saved,
         "load_cues",
         lambda out, own, *_: replace(_cues(own.video, _shots(out, own)), recording=own.recording),
     )

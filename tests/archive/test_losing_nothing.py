@@ -18,7 +18,7 @@ from castlist.archive.searching import search
 from castlist.archive.totals import totals
 from castlist.formats.text import read_table
 from castlist.pipeline import run
-from castlist.pipeline.stages import logic_of
+from castlist.pipeline.stages.code import logic_of
 from castlist.records import InputError
 from castlist.records.corrections import Correction
 from castlist.report import write_report

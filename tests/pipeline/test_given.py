@@ -10,7 +10,7 @@ import pytest
 from castlist.pipeline import fuse_cues, run
 from castlist.pipeline.imports.inputs import Inputs
 from castlist.pipeline.options import Options, options_for, remember
-from castlist.pipeline.stages import unused_slots
+from castlist.pipeline.stages.keys import unused_slots
 from castlist.records import InputError, Similarities, Span, SpeakingFace, Turn
 from tests.builders import Programme
 

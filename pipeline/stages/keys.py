@@ -1,21 +1,12 @@
-"""The slow stages: what each saves, and what its result depends on."""
+"""Which stages a run needs, and what the result of each depends on."""
 
-import ast
-import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from typing import Literal
 
-from ..records import InputError, Shot
-from ..records.files import key_of
-from .choices import EMBEDDED
-from .decoding.media import Decoding
-from .imports.inputs import Supplied
-from .options import Options
-from .speakers.diarization import Voices
-from .speakers.vad import Speech
+from ...records.files import key_of
+from ..choices import EMBEDDED
+from ..imports.inputs import Supplied
+from ..options import Options
 
 Lane = Literal["pictures", "sound"]
 LANES: dict[Lane, tuple[str, ...]] = {
@@ -32,19 +23,6 @@ _SLOTS = {
     "voices": ("voice activity", "voice embedding"),
     "words": ("transcript",),
 }
-
-
-@dataclass(frozen=True, slots=True)
-class ShotsStage:
-    decoding: Decoding
-    shots: tuple[Shot, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class VoicesStage:
-    decoding: Decoding
-    speech: Speech
-    voices: Voices
 
 
 def wanted_stages(options: Options) -> set[str]:
@@ -84,29 +62,3 @@ def stage_keys(models: Mapping[str, str], options: Options, supplied: Supplied) 
     in_their_place = [keys["subtitles"]] if options.words == EMBEDDED else []
     add("words", keys.get("voices"), options.language, options.transcript, *used["words"], *in_their_place)
     return keys
-
-
-@cache
-def code_digest(*patterns: str) -> str:
-    """Stands for some of the package's code and weights, so that an upgrade does their work again."""
-    root = Path(__file__).parents[1]
-    files = sorted({path for pattern in patterns for path in root.glob(pattern) if path.parent.name != "revision"})
-    return key_of(*(logic_of(path.read_bytes()) if path.suffix == ".py" else digest_of(path) for path in files))
-
-
-def digest_of(path: Path | None) -> str:
-    try:
-        return hashlib.sha256(path.read_bytes()).hexdigest() if path else ""
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-
-
-def logic_of(source: bytes) -> str:
-    """Python code without its comments, docstrings and layout."""
-    tree = ast.parse(source)
-    blocks: list[ast.AST] = [tree]
-    while blocks:
-        if isinstance(block := blocks.pop(), ast.Module | ast.ClassDef | ast.FunctionDef):
-            block.body = [s for s in block.body if not (isinstance(s, ast.Expr) and isinstance(s.value, ast.Constant))]
-            blocks += block.body
-    return ast.dump(tree, annotate_fields=False)

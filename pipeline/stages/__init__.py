@@ -1,0 +1,1 @@
+"""The slow stages: what each saves, and what its result depends on."""
