@@ -14,9 +14,12 @@ def cut(path, start_s, end_s):
         picture, sound = demo.streams.video[0], demo.streams.audio[0]
         streams = {
             av.VideoFrame: clip.add_stream("libx264", 25, {"preset": "ultrafast"}),
-            av.AudioFrame: clip.add_stream("aac", sound.rate, layout=sound.layout.name),
+            av.AudioFrame: clip.add_stream("aac", sound.codec_context.rate, layout=sound.codec_context.layout.name),
         }
-        streams[av.VideoFrame].width, streams[av.VideoFrame].height = picture.width, picture.height
+        streams[av.VideoFrame].codec_context.width, streams[av.VideoFrame].codec_context.height = (
+            picture.codec_context.width,
+            picture.codec_context.height,
+        )
         for frame in demo.decode(picture, sound):
             if start_s <= frame.time < end_s:
                 frame.pts -= round(start_s / frame.time_base)

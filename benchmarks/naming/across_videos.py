@@ -38,7 +38,10 @@ def cover_captions(source: Path, target: Path) -> None:
     with av.open(source) as reader, av.open(target, "w") as writer:
         picture, sound = reader.streams.video[0], writer.add_stream_from_template(reader.streams.audio[0])
         covered = writer.add_stream("libx264", picture.average_rate, {"preset": "ultrafast", "crf": "23"})
-        covered.width, covered.height = picture.width, picture.height
+        covered.codec_context.width, covered.codec_context.height = (
+            picture.codec_context.width,
+            picture.codec_context.height,
+        )
         for packet in reader.demux(picture, reader.streams.audio[0]):
             if packet.stream is picture:
                 for frame in packet.decode():

@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer, SimpleHTTPRequestHan
 import huggingface_hub
 import pytest
 
-from castlist.models.runtime.network import _RuntimeGraph
+from castlist.models.runtime.network import RuntimeGraph
 from castlist.models.store import graphs, registry, selection
 from castlist.models.store.conversion.builder import GraphBuilder
 from castlist.models.store.graphs import GRAPHS, OnnxGraph
@@ -221,8 +221,8 @@ def pooling(tmp_path):
 
 def test_a_runtime_that_miscomputes_is_found_out_even_after_a_sound_one(store, pooling, monkeypatch):
     pooling.path(store)
-    run = _RuntimeGraph.__call__
-    monkeypatch.setattr(_RuntimeGraph, "__call__", lambda *given: [run(*given)[0] * [1, 0.5]])
+    run = RuntimeGraph.__call__
+    monkeypatch.setattr(RuntimeGraph, "__call__", lambda *given: [run(*given)[0] * [1, 0.5]])
     monkeypatch.setattr("onnxruntime.__version__", "1.28.0")
     with pytest.raises(ModelError, match=r"disagree on pool\.onnx.*1\.28\.0"):
         pooling.path(store)
