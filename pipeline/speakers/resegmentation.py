@@ -9,7 +9,7 @@ from ...records import Floats, Span
 from ..clustering import Labels
 from .segmentation import SNAP_S, Segmentation
 
-PROBE_S, HOP_S = 0.8, 0.2
+PROBE_S, HOP_S = 0.8, 0.4
 
 
 def resegmented(

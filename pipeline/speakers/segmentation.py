@@ -22,6 +22,7 @@ HOP_FRAMES = 148  # four windows hear each frame
 # A change that the model misses is still found by the voice model, so segments are hardly longer than its window.
 MIN_PART_S, MAX_SEGMENT_S = 0.8, 2.0
 MIN_SEGMENT_S = 0.2
+MIN_OVERLAP = 0.3  # the model is shy of overlap: where it gives this probability, about half is overlapped
 # A cut too many costs nothing, so one window in four is enough to make it.
 MIN_CHANGE = 0.25
 CHANGE_FRAMES = 8  # the speakers this long before and after a frame are compared
@@ -71,7 +72,7 @@ def _at_pauses(speech: Speech) -> Segmentation:
 def _at_changes(sound: Sound, local: LocalSpeakers) -> Segmentation:
     overlap = _averaged(local.overlapped.sum(axis=2) / 2)
     speech = find_speech(sound, _averaged(local.alone.sum(axis=2)) + overlap, FRAME_S)
-    overlaps = speech_stretches(overlap, FRAME_S, sound.duration_s)
+    overlaps = speech_stretches(overlap, FRAME_S, sound.duration_s, MIN_OVERLAP, MIN_OVERLAP)
     is_alone = np.zeros(len(overlap), bool)
     for spans, flag in ((speech.stretches, True), (overlaps, False)):
         for span in spans:

@@ -49,11 +49,13 @@ def find_speech(sound: Sound, probabilities: Floats, frame_s: float) -> Speech:
     return Speech(speech_stretches(probabilities, frame_s, sound.duration_s), levels)
 
 
-def speech_stretches(probabilities: Floats, frame_s: float, duration_s: float) -> tuple[Span, ...]:
+def speech_stretches(
+    probabilities: Floats, frame_s: float, duration_s: float, onset: float = ONSET, offset: float = OFFSET
+) -> tuple[Span, ...]:
     spans = [
         Span(a * frame_s, min(b * frame_s, duration_s))
-        for a, b in runs(probabilities >= OFFSET)
-        if probabilities[a:b].max() >= ONSET
+        for a, b in runs(probabilities >= offset)
+        if probabilities[a:b].max() >= onset
     ]
     return tuple(span for span in merged(spans, MIN_PAUSE_S) if span.duration >= MIN_SPEECH_S)
 
