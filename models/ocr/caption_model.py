@@ -44,6 +44,11 @@ class LineSense:
     label: float
 
 
+@cache
+def caption_lexicon(folder: Path = WEIGHTS) -> CaptionLexicon:
+    return CaptionLexicon(**WeightsFile.load(folder / LEXICON_FILE, {"traits": TRAITS}).arrays)
+
+
 class CaptionModel:
     def __init__(self, lexicon: CaptionLexicon, network: "CaptionNetwork") -> None:
         self._lexicon, self._network = lexicon, network.eval()
@@ -52,10 +57,9 @@ class CaptionModel:
     def load(cls, folder: Path = WEIGHTS) -> Self:
         from .caption_network import CaptionNetwork  # torch, which reading the pictures does without
 
-        lexicon = CaptionLexicon(**WeightsFile.load(folder / LEXICON_FILE, {"traits": TRAITS}).arrays)
         network = CaptionNetwork()
         WeightsFile.load(folder / NETWORK_FILE, _HEADINGS).fill(network)
-        return cls(lexicon, network)
+        return cls(caption_lexicon(folder), network)
 
     def save(self, folder: Path) -> None:
         WeightsFile(vars(self._lexicon), {"traits": TRAITS}).save(folder / LEXICON_FILE)
