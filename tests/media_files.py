@@ -56,10 +56,11 @@ def write(
         file.metadata.update(tags or {})
         video = codec and file.add_stream(codec, rate=fps, options={"preset": "ultrafast", "g": "12"})
         if video:
-            video.width, video.height = size[::-1] if turned else size
-            video.pix_fmt = pixels
+            encoder = video.codec_context
+            encoder.width, encoder.height = size[::-1] if turned else size
+            encoder.pix_fmt = pixels
             if aspect:
-                video.codec_context.sample_aspect_ratio = aspect
+                encoder.sample_aspect_ratio = aspect
             if turned:
                 video.set_display_rotation(90)
         sounds = [_sound_stream(file, track) for track in tracks]
@@ -85,8 +86,8 @@ def write(
 
 def _sound_stream(file, track):
     stream = file.add_stream(track.codec, rate=RATE, layout={1: "mono", 2: "stereo", 6: "5.1(side)"}[len(track.gains)])
-    stream.disposition, stream.bit_rate = int(track.disposition), 192_000
-    stream.codec_context.time_base = Fraction(1, RATE)
+    stream.disposition = int(track.disposition)
+    stream.codec_context.bit_rate, stream.codec_context.time_base = 192_000, Fraction(1, RATE)
     return stream
 
 
@@ -94,7 +95,8 @@ def _sound_frame(samples, track, stream, shift_s):
     times = samples / RATE
     wave = 0.5 * np.sin(2 * np.pi * BEEP_HZ * times) * (track.tone | (times >= MARK_S) & (times < MARK_S + 0.2))
     wave = track.wave(times) if track.wave else wave
-    frame = av.AudioFrame.from_ndarray(np.outer(track.gains, wave).astype(np.float32), "fltp", stream.layout.name)
+    layout = stream.codec_context.layout.name
+    frame = av.AudioFrame.from_ndarray(np.outer(track.gains, wave).astype(np.float32), "fltp", layout)
     frame.sample_rate, frame.time_base, frame.pts = RATE, Fraction(1, RATE), int(samples[0]) + round(shift_s * RATE)
     return frame
 

@@ -9,7 +9,7 @@ show.write(Path("show.mp4"))
 
 from .encoding import SAMPLE_RATE, Samples
 from .graphics import Graphic, corner_tag, headline, lower_third, ticker
-from .pictures import SIZE, Moment, Picture, footage, side_by_side, still, zoom
+from .pictures import SIZE, Instant, Picture, footage, side_by_side, still, zoom
 from .puppet import Puppet, acting
 from .show import Show
 from .sounds import read_sound
@@ -18,7 +18,7 @@ __all__ = [
     "SAMPLE_RATE",
     "SIZE",
     "Graphic",
-    "Moment",
+    "Instant",
     "Picture",
     "Puppet",
     "Samples",

@@ -19,7 +19,7 @@ def write_mp4(path: Path, frames: Iterable[Image], size: tuple[int, int], sound:
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(path, "w", format="mp4", options={"movflags": "+faststart"}) as container:
         video = container.add_stream("libx264", FRAME_RATE, {"preset": preset, "crf": "25", "g": "125"})
-        video.width, video.height = size
+        video.codec_context.width, video.codec_context.height = size
         audio = container.add_stream("aac", SAMPLE_RATE, layout="mono", bit_rate=48_000)
         sound_frame = av.AudioFrame.from_ndarray(sound[None], "fltp", "mono")
         sound_frame.sample_rate, sound_frame.pts = SAMPLE_RATE, 0

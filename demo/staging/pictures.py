@@ -11,7 +11,7 @@ SIZE = WIDTH, HEIGHT = 960, 540
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class Instant:
     show_s: float
     shot_s: float
     """The time since the last cut."""
@@ -19,7 +19,7 @@ class Moment:
     """How far open, from 0 to 1, is the mouth of each person who is speaking."""
 
 
-Picture = Callable[[Moment], Image.Image]
+Picture = Callable[[Instant], Image.Image]
 """Gives an RGB image of `SIZE`, which the caller must not draw on."""
 
 
@@ -32,7 +32,7 @@ def still(image: Image.Image | str) -> Picture:
 def zoom(image: Image.Image, towards: tuple[float, float] = (0.5, 0.5), start: float = 1.0) -> Picture:
     """A slow push into a photograph, from a magnification of `start` towards a point given in fractions."""
 
-    def picture(moment: Moment) -> Image.Image:
+    def picture(moment: Instant) -> Image.Image:
         scale = min(image.width / WIDTH, image.height / HEIGHT) / (start * (1 + 0.012 * moment.shot_s))
         width, height = scale * WIDTH, scale * HEIGHT
         left, top = towards[0] * (image.width - width), towards[1] * (image.height - height)
@@ -47,7 +47,7 @@ def footage(path: Path, start_s: float = 0.0, background: str = "#1d2b45") -> Pi
         rate = float(container.streams.video[0].average_rate or 25)
         frames = [frame.to_image() for frame in container.decode(video=0)]
 
-    def picture(moment: Moment) -> Image.Image:
+    def picture(moment: Instant) -> Image.Image:
         frame = frames[round((start_s + moment.shot_s) * rate) % len(frames)]
         return ImageOps.pad(frame, SIZE, Image.Resampling.BILINEAR, background)
 
@@ -60,7 +60,7 @@ def side_by_side(*pictures: Picture, background: Picture | None = None) -> Pictu
     margin, top, height = 36, 70, 340
     width = (WIDTH - margin) // len(pictures) - margin
 
-    def picture(moment: Moment) -> Image.Image:
+    def picture(moment: Instant) -> Image.Image:
         screen = behind(moment).copy()
         for place, shown in enumerate(pictures):
             window = ImageOps.fit(shown(moment), (width - 4, height - 4), Image.Resampling.BILINEAR)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from .pictures import Moment, Picture
+from .pictures import Instant, Picture
 
 Point = tuple[float, float]
 MAX_OPENING = 0.19  # of the mouth's width
@@ -47,7 +47,7 @@ def acting(name: str, puppet: Puppet, background: Picture, mouth_at: Point) -> P
     phase = zlib.crc32(name.encode()) % 7
     mouth_x, mouth_y = puppet.lips[1]
 
-    def picture(moment: Moment) -> Image.Image:
+    def picture(moment: Instant) -> Image.Image:
         time = moment.show_s + phase
         degrees = 0.7 * math.sin(1.1 * time) + 0.3 * math.sin(2.3 * time)
         placing = cv2.getRotationMatrix2D((mouth_x, puppet.image.height), degrees, 1)

@@ -14,7 +14,7 @@ from castlist.records import Span
 
 from .encoding import FRAME_RATE, SAMPLE_RATE, Samples, write_mp4
 from .graphics import Graphic
-from .pictures import SIZE, Moment, Picture
+from .pictures import SIZE, Instant, Picture
 from .sounds import mouth_openings
 
 FADE_S = 0.24
@@ -87,7 +87,7 @@ class Show:
         for number in range(round(self.now_s * FRAME_RATE)):
             time = number / FRAME_RATE
             shot = next(shot for shot in reversed(self._shots) if shot.start_s <= time)
-            screen = shot.picture(Moment(time, time - shot.start_s, mouths.get(number, {}))).copy()
+            screen = shot.picture(Instant(time, time - shot.start_s, mouths.get(number, {}))).copy()
             for span, graphic in self._overlays:
                 _lay_over(screen, graphic, span, time)
             yield screen
