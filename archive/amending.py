@@ -10,19 +10,19 @@ from rapidfuzz import process
 from ..formats.corrections import COLUMNS, read_corrections, typed_correction
 from ..formats.result_file import no_results, result_stamps
 from ..formats.text import Place
-from ..formats.video_ids import match_videos
+from ..formats.video_ids import find_ids
 from ..fusion.revision import Draft, apply_corrections, key_of_name
-from ..fusion.revision.pointing import handle_of, part_of
-from ..fusion.revision.wording import better_spelling
+from ..fusion.revision.handles import handle_of, part_of
+from ..fusion.revision.name_edits import better_spelling
 from ..records import InputError, Result
 from ..records.corrections import NOBODY, Correction, recording_mark
 from ..records.files import AnyPath
 from ..records.timecodes import clock_within, is_timecode, seconds_at
-from .corrections import Corrections, load_corrections, name_keys_in, save_corrections
+from .corrections import Corrections, load_corrections, save_corrections
 from .edits import protect_edits
 from .folder import VideoFiles, locked
 from .forgetting.forgotten import Forgotten
-from .searching import HOWS, search, unknown_name, videos_with
+from .searching import search, unknown_name, videos_with
 from .update import Update, update
 
 Refusal = Callable[[int, str], InputError]
@@ -100,9 +100,8 @@ def undivided(out: Path, correction: Correction, videos: Collection[str]) -> lis
     if not is_whole or correction.at_s is None or not earlier.concerning(correction.video, ()):
         return [correction]
     files = VideoFiles(out, correction.video)
-    own = files.own_result(files.result())
-    draft, biometrics = Draft(own), files.biometrics(own)
-    apply_corrections(draft, biometrics, earlier.concerning(own.video, name_keys_in(own)))
+    draft, biometrics = files.draft(files.result())
+    earlier.apply(draft, biometrics)
     parts = draft.parts_of(draft.parts[part_of(draft, correction, correction.at_s)].person)
     apply_corrections(draft, biometrics, [correction])
     if len({draft.parts[part].person for part in parts}) == 1:
@@ -124,8 +123,7 @@ def _located(
                 position, f"there is no video {correction.video!r} in {out}; the nearest id is {near and near[0]!r}"
             )
         if correction.at_s is not None and correction.video not in marks:
-            recording = VideoFiles(out, correction.video).result().recording
-            marks[correction.video] = recording_mark(recording.fingerprint if recording else "")
+            marks[correction.video] = recording_mark(VideoFiles(out, correction.video).result().fingerprint)
     return [
         c if c.at_s is None else replace(c, recording=c.recording or marks[c.video]) for c in located.by_line.values()
     ]
@@ -147,8 +145,7 @@ def _check_names(out: Path, new: dict[int, Correction], earlier: Sequence[Correc
 def _check_times(out: Path, new: dict[int, Correction], combined: Corrections, refuse: Refusal) -> None:
     for video in dict.fromkeys(correction.video for correction in new.values() if correction.at_s is not None):
         files = VideoFiles(out, video)
-        own = files.own_result(files.result())
-        missed = apply_corrections(Draft(own), files.biometrics(own), combined.concerning(video, name_keys_in(own)))
+        missed = combined.apply(*files.draft(files.result()))
         for position, correction in new.items():
             if correction in missed:
                 raise refuse(position, missed[correction])
@@ -162,7 +159,7 @@ def understood(
     `spelling` says how the folder writes a name, for a caller who knows without a search.
     """
     cells = {column: cells.get(column, "").strip() for column in COLUMNS}
-    video = cells["video"] if cells["video"] in videos else match_videos([cells["video"]], videos).get(cells["video"])
+    video = find_ids([cells["video"]], videos).get(cells["video"])
     draft = Draft(VideoFiles(out, video).result()) if video else None
     if draft:
         cells |= _by_time(draft, cells)
@@ -184,18 +181,18 @@ def _by_time(draft: Draft, cells: dict[str, str]) -> dict[str, str]:
     if is_timecode(cells["at"]):
         return {"at": f"{_seconds(draft.own, cells['at']):.3f}"}
     if cells["was"] in draft.people and not cells["at"] and not draft.holder_of(cells["was"]):
-        at_s, x = handle_of(draft, draft.parts_of(cells["was"]))
-        moved = {"was": "", "name": "", "speaker" if x is None else "face": cells["name"]}
+        handle = handle_of(draft, draft.parts_of(cells["was"]))
+        moved = {"was": "", "name": "", handle.column: cells["name"]}
     elif cells["at"] in draft.people:
         parts = draft.parts_of(cells["at"])
         if cells["speaker"] or cells["face"]:
             parts = [part for part in parts if draft.is_turn(part) == bool(cells["speaker"])]
         if not parts or (cells["speaker"] and cells["face"]):
             raise InputError(f"Name {cells['at']} with --was {cells['at']} --name NAME, or give a time.")
-        (at_s, x), moved = handle_of(draft, parts), {}
+        handle, moved = handle_of(draft, parts), {}
     else:
         return {}
-    return moved | {"at": str(at_s), "x": "" if x is None else str(x)}
+    return moved | {"at": str(handle.at), "x": "" if handle.x is None else str(handle.x)}
 
 
 def _seconds(result: Result, timecode: str) -> float:
@@ -207,5 +204,6 @@ def _seconds(result: Result, timecode: str) -> float:
 
 def _spelling(out: Path, name: str) -> str:
     return next(
-        (hit.name for hit in search(out, name, HOWS[:2], 1) if key_of_name(hit.name) == key_of_name(name)), name
+        (hit.name for hit in search(out, name, ("seen", "heard"), 1) if key_of_name(hit.name) == key_of_name(name)),
+        name,
     )

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from ..formats.corrections import corrections_file, read_corrections
 from ..formats.result_file import find_results, read_result
-from ..formats.video_ids import match_videos
-from ..fusion.revision import Draft, apply_corrections, key_of_name
+from ..formats.video_ids import find_ids
+from ..fusion.revision import Biometrics, Draft, apply_corrections, key_of_name
 from ..records import InputError, Result, Role
 from ..records.corrections import Correction
 from ..records.files import key_of, write_whole
@@ -70,10 +70,7 @@ class Corrections:
     """Corrections, sorted by the videos that they concern."""
 
     def __init__(self, by_line: Mapping[int, Correction], videos: Collection[str]) -> None:
-        typed = {correction.video for correction in by_line.values() if correction.video}
-        ids = {video: video for video in typed if video in videos}
-        for video in typed - ids.keys():  # one by one, since one video can be typed in several ways
-            ids |= match_videos([video], videos)
+        ids = find_ids({correction.video for correction in by_line.values()} - {""}, videos)
         self.by_line = {line: replace(c, video=ids.get(c.video, c.video)) for line, c in by_line.items()}
         self.strays = {line: c for line, c in by_line.items() if c.video and c.video not in ids}
         """Those that name no known video."""
@@ -94,6 +91,10 @@ class Corrections:
             waiting += self._given(found)
         return [self.by_line[line] for line in sorted(lines)]
 
+    def apply(self, draft: Draft, biometrics: Biometrics) -> dict[Correction, str]:
+        """Those that concern the draft's video. Gives the ones that point at nothing, each with the reason."""
+        return apply_corrections(draft, biometrics, self.concerning(draft.own.video, name_keys_in(draft.own)))
+
     def _given(self, lines: Iterable[int]) -> list[str]:
         corrections = (self.by_line[line] for line in lines)
         return [key_of_name(name) for c in corrections for name in (c.speaker, c.face, c.name) if name]
@@ -111,11 +112,8 @@ def corrected_roles(out: Path) -> dict[str, dict[int, Role]]:
     with_roles: Sequence[str] = [c.video for c in corrections.by_line.values() if c.role]
     roles = {}
     for video in files if "" in with_roles else sorted(files.keys() & with_roles):
-        own = VideoFiles(out, video).own_result(read_result(files[video]))
-        draft = Draft(own)
-        apply_corrections(
-            draft, VideoFiles(out, video).biometrics(own), corrections.concerning(video, name_keys_in(own))
-        )
+        draft, biometrics = VideoFiles(out, video).draft(replace(read_result(files[video]), video=video))
+        corrections.apply(draft, biometrics)
         if draft.set_roles:
             roles[video] = draft.set_roles
     return roles

@@ -11,12 +11,11 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
+from ..formats.packed import load_json, save_json
 from ..formats.result_file import result_stamps
 from ..formats.text import csv_text, open_text
 from ..records import InputError, name_key
-from ..records.files import replacing, write_whole
+from ..records.files import replacing
 from .folder import Folder, VideoFiles, locked
 from .index.tables import TABLES
 
@@ -78,17 +77,14 @@ def _set_aside_if_edited(folder: Folder, file: Path) -> None:
 
 
 def _record(folder: Folder) -> dict[str, list[_Written]]:
-    try:
-        return msgspec.json.decode(folder.written.read_bytes(), type=dict[str, list[_Written]])
-    except (OSError, msgspec.DecodeError, UnicodeDecodeError):
-        return {}
+    return load_json(folder.written, dict[str, list[_Written]]) or {}
 
 
 def _note(folder: Folder, name: str, file: Path) -> None:
     """The version before stays on record, since a kill can come before the new one takes its place."""
     record, status = _record(folder), file.stat()
     record[name] = [_Written(status.st_size, status.st_mtime_ns, _digest(file)), *record.get(name, [])[:1]]
-    write_whole(folder.written, msgspec.json.encode(record), closed=True)
+    save_json(folder.written, record)
 
 
 def _digest(file: Path) -> str:

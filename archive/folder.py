@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from ..formats.packed import load_packed, save_packed
 from ..formats.result_file import PRIVATE, REPORT_DATA, RESULT_FILE, read_result, require_replaceable, stated_id
-from ..fusion.revision import Biometrics, is_revised
+from ..fusion.revision import Biometrics, Draft, is_revised
 from ..records import InputError, Result
 from ..records.files import CLOSED_FOLDER, key_of, remove, stamp_of, sweep_drafts, write_whole
 
@@ -90,6 +90,10 @@ class Folder:
                     remove(path)
 
 
+folder_at = lru_cache(Folder)
+"""For what is done for each video, since working out a folder's paths takes longer than looking at a file."""
+
+
 def locked(out: Path) -> FileLock:
     """Held while a file that all videos share is rewritten. A thread that holds it can take it again."""
     Folder(out).make()
@@ -132,15 +136,15 @@ class VideoFiles:
 
     @property
     def provenance(self) -> Path:
-        return Folder(self.out).provenances / f"{key_of(self.video)}.json"
+        return folder_at(self.out).provenances / f"{key_of(self.video)}.json"
 
     @property
     def own_file(self) -> Path:
-        return Folder(self.out).own_results / key_of(self.video)
+        return folder_at(self.out).own_results / key_of(self.video)
 
     @property
     def biometrics_file(self) -> Path:
-        return Folder(self.out).biometrics / key_of(self.video)
+        return folder_at(self.out).biometrics / key_of(self.video)
 
     def is_vacant(self) -> bool:
         """Whether a video could be saved here without touching a file of the user's, or another output folder."""
@@ -165,6 +169,11 @@ class VideoFiles:
         """The own result behind the one in `result.json`."""
         own = load_packed(self.own_file, Result) if is_revised(shown) else None
         return own if own and layout_of(own) == layout_of(shown) else shown
+
+    def draft(self, shown: Result) -> tuple[Draft, Biometrics]:
+        """What a revision starts from."""
+        own = self.own_result(shown)
+        return Draft(own), self.biometrics(own)
 
     def biometrics(self, result: Result) -> Biometrics:
         """Empty for a result that came with none, such as one fused from other tools' cues."""

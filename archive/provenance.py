@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-
+from ..formats.packed import load_json, save_json
 from ..records import Recording
-from ..records.files import write_whole
 from .folder import Folder, VideoFiles
 
 
@@ -24,20 +22,13 @@ class Provenance:
 
 
 def save_provenance(out: Path, provenance: Provenance) -> None:
-    write_whole(VideoFiles(out, provenance.video).provenance, msgspec.json.encode(provenance), closed=True)
+    save_json(VideoFiles(out, provenance.video).provenance, provenance)
 
 
 def load_provenance(out: Path, video: str) -> Provenance | None:
-    return _read(VideoFiles(out, video).provenance)
+    return load_json(VideoFiles(out, video).provenance, Provenance)
 
 
 def all_provenances(out: Path) -> list[Provenance]:
-    found = filter(None, map(_read, Folder(out).provenances.glob("[!.]*.json")))
-    return sorted(found, key=lambda provenance: provenance.video)
-
-
-def _read(path: Path) -> Provenance | None:
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=Provenance)
-    except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
-        return None
+    found = (load_json(file, Provenance) for file in Folder(out).provenances.glob("[!.]*.json"))
+    return sorted(filter(None, found), key=lambda provenance: provenance.video)

@@ -9,11 +9,10 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-import msgspec
-
+from ..formats.packed import load_json, save_json
 from ..formats.result_file import result_stamps
 from ..records import InputError, Recording, name_key
-from ..records.files import printable, stamp_of, write_whole
+from ..records.files import printable, stamp_of
 from .folder import Folder, VideoFiles, locked
 from .provenance import load_provenance
 
@@ -58,10 +57,7 @@ class Register:
 
     def entries(self) -> list[Entry]:
         """Every video that a run was given, whether or not it has a result."""
-        try:
-            return msgspec.json.decode(self._folder.register.read_bytes(), type=list[Entry])
-        except (FileNotFoundError, PermissionError, msgspec.DecodeError, UnicodeDecodeError):
-            return []
+        return load_json(self._folder.register, list[Entry]) or []
 
     def inspect(self, path: Path, wished: str) -> Entry:
         """A file as it is now, before it has an id."""
@@ -86,18 +82,19 @@ class Register:
             paths = {file.path for file in files}
             entries = {v: replace(e, is_displaced=True) if e.path in paths else e for v, e in entries.items()}
             entries |= {entry.video: entry for entry in entered}
-            listed = msgspec.json.format(msgspec.json.encode(list(entries.values())))
-            write_whole(self._folder.register, listed, closed=True)
+            save_json(self._folder.register, list(entries.values()))
         return entered
 
     def _unregistered(self, entries: dict[str, Entry]) -> Iterator[Entry]:
         """Results that were copied in, or that outlived the register, say themselves which recording they are of."""
         fingerprints = {entry.fingerprint for entry in entries.values()}
-        for video in result_stamps(self._out):
-            if video not in entries or not entries[video].fingerprint:
-                recording = self._recording_of(video)
-                if recording and recording.fingerprint not in fingerprints:
-                    yield Entry(video, recording.path, recording.fingerprint, wished=video)
+        known = {video for video, entry in entries.items() if entry.fingerprint}
+        if result_stamps(self._out, known, with_copies=True).keys() <= known:  # telling copies opens every file
+            return
+        for video in sorted(result_stamps(self._out).keys() - known):
+            recording = self._recording_of(video)
+            if recording and recording.fingerprint not in fingerprints:
+                yield Entry(video, recording.path, recording.fingerprint, wished=video)
 
     def _recording_of(self, video: str) -> Recording | None:
         if provenance := load_provenance(self._out, video):

@@ -11,11 +11,10 @@ import msgspec
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from ..records import InputError, Recording, Span
+from ..records import InputError, Span
 from ..records.files import AnyPath
-from ..records.timecodes import timecode_at
-from .index import Database, Occurrence, refresh, with_index
-from .index.entries import How
+from .index import Database, with_fresh_index, with_index
+from .index.entries import How, Occurrence, load_recording
 from .index.facts import spelling_of
 from .index.passages import Kind, passages_with
 
@@ -24,7 +23,6 @@ HOWS: tuple[How | Kind, ...] = (*get_args(How), *get_args(Kind))
 LETTERS_PER_SLIP = 4
 MAX_SLIPS = 3
 _occurrences = msgspec.msgpack.Decoder(list[Occurrence]).decode
-recording_from = msgspec.msgpack.Decoder(Recording | None).decode
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,13 +54,11 @@ def search(
         raise InputError(f"Nobody appears as {unknown[0]!r}; choose from {', '.join(HOWS)}.")
 
     def work(database: Database) -> list[Hit]:
-        if rescan:
-            refresh(database, Path(out))
-        source = cache(partial(_source, database))
+        source = cache(partial(load_recording, database))
 
         def hit(no: int, span: Span, name: str, role: str, how: How | Kind, text: str) -> Hit:
             video, file = source(no)
-            place = (file.path, timecode_at(file.timecode, file.frame_rate, span.start)) if file else ()
+            place = (file.path, file.timecode_at(span.start)) if file else ()
             return Hit(video, span.start, span.end, name, role, how, text, *place)
 
         named = islice(((no, s) for no, s in _people(database, query) if s.how in hows), limit)
@@ -71,37 +67,30 @@ def search(
         passages = (hit(no, p.span, p.name, p.role, p.kind, p.text) for no, p in found)
         return people + sorted(passages, key=lambda hit: (hit.video, hit.start))
 
-    return with_index(Path(out), work)
+    return (with_fresh_index if rescan else with_index)(Path(out), work)
 
 
 def videos_with(out: Path, name: str) -> list[str]:
     """Those in which exactly this name, case and accents aside, is given, captioned or mentioned."""
-
-    def work(database: Database) -> list[str]:
-        refresh(database, out)
-        query = "SELECT video FROM occurrences JOIN videos USING (no) WHERE spelling = ? ORDER BY video"
-        return [video for (video,) in database.execute(query, (spelling_of(name),))]
-
-    return with_index(out, work)
+    return with_fresh_index(out, lambda database: [video for _, video in _having(database, spelling_of(name))])
 
 
 def unknown_name(out: Path, name: str) -> str:
     """A sentence that says that nobody has this name, and who may be meant."""
-    near = dict.fromkeys(hit.name for hit in search(out, name, HOWS[:4], 500))
+    near = dict.fromkeys(hit.name for hit in search(out, name, get_args(How), 500))
     return f"nobody is named {name!r}" + (f"; did you mean {' or '.join(map(repr, islice(near, 3)))}?" if near else "")
 
 
-def _source(database: Database, no: int) -> tuple[str, Recording | None]:
-    query = "SELECT video, recording FROM videos JOIN recordings USING (no) WHERE no = ?"
-    video, packed = database.execute(query, (no,)).fetchone()
-    return video, recording_from(packed)
+def _having(database: Database, spelling: str) -> list[tuple[int, str]]:
+    """The videos' numbers and ids."""
+    query = "SELECT no, video FROM occurrences JOIN videos USING (no) WHERE spelling = ? ORDER BY video"
+    return database.execute(query, (spelling,)).fetchall()
 
 
 def _people(database: Database, query: str) -> Iterator[tuple[int, Occurrence]]:
     (joined,) = database.execute("SELECT group_concat(spelling, char(10)) FROM spellings").fetchone()
     for spelling in spellings_like(spelling_of(query), joined or ""):
-        rows = "SELECT no FROM occurrences JOIN videos USING (no) WHERE spelling = ? ORDER BY video"
-        for (no,) in database.execute(rows, (spelling,)).fetchall():
+        for no, _ in _having(database, spelling):
             row = database.execute("SELECT occurrences FROM occurrences WHERE no = ? AND spelling = ?", (no, spelling))
             found = [s for (packed,) in row.fetchall() for s in _occurrences(packed)]
             yield from ((no, s) for s in sorted(found, key=lambda s: (s.start, HOWS.index(s.how))))

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ..formats.packed import load_packed, save_packed, unpacked
-from .folder import Folder
+from .folder import folder_at
 
 Content = TypeVar("Content")
 
@@ -13,7 +13,7 @@ class StageCache:
     """A stage that is missing, cut short or damaged is simply not there."""
 
     def __init__(self, out: Path, fingerprint: str) -> None:
-        self.folder = Folder(out).stages / fingerprint
+        self.folder = folder_at(out).stages / fingerprint
 
     def has(self, key: str) -> bool:
         return unpacked(self.folder / key) is not None

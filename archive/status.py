@@ -2,18 +2,18 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 import msgspec
 
+from ..formats.packed import load_json, save_json
 from ..records import InputError, Recording
-from ..records.files import key_of, printable, write_whole
+from ..records.files import key_of, printable
 from .folder import Folder, VideoFiles
-from .index import Database, refresh, with_index
+from .index import with_fresh_index
+from .index.entries import load_recordings
 from .register import Entry, Register
-from .searching import recording_from
 
 State = Literal["done", "partial", "failed", "waiting"]
 STATES: tuple[State, ...] = get_args(State)
@@ -27,7 +27,7 @@ class VideoStatus(NamedTuple):
     file: str
 
 
-class _Run(msgspec.Struct):
+class _RunNote(msgspec.Struct):
     paths: list[str]
     failures: dict[str, str]
 
@@ -35,8 +35,8 @@ class _Run(msgspec.Struct):
 def note_run(out: Path, paths: Sequence[Path], failures: Mapping[str, str]) -> None:
     """Keeps what a run was given, and what has failed so far, in place of the last run on the same paths."""
     given = sorted(printable(path.resolve()) for path in paths)
-    run = _Run(given, {video: printable(cause) for video, cause in failures.items()})
-    write_whole(Folder(out).runs / f"{key_of(given)}.json", msgspec.json.encode(run), closed=True)
+    run = _RunNote(given, {video: printable(cause) for video, cause in failures.items()})
+    save_json(Folder(out).runs / f"{key_of(given)}.json", run)
 
 
 def status(out: Path, videos_in: Callable[[Path], Mapping[Path, str]]) -> list[VideoStatus]:
@@ -65,24 +65,18 @@ def status(out: Path, videos_in: Callable[[Path], Mapping[Path, str]]) -> list[V
 
 def _recordings(out: Path) -> dict[str, Recording | None]:
     """Of the results that can be read."""
-
-    def work(database: Database) -> dict[str, Recording | None]:
-        refresh(database, out)
-        rows = database.execute("SELECT video, recording FROM videos JOIN recordings USING (no)")
-        return {video: recording_from(packed) for video, packed in rows}
-
     try:
-        return with_index(out, work)
+        return with_fresh_index(out, load_recordings)
     except InputError:
         if Folder(out).exists():  # its first run has finished nothing yet
             return {}
         raise
 
 
-def _runs(out: Path) -> Iterator[tuple[int, _Run]]:
+def _runs(out: Path) -> Iterator[tuple[int, _RunNote]]:
     for file in Folder(out).runs.glob("[!.]*.json"):
-        with suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
-            yield file.stat().st_mtime_ns, msgspec.json.decode(file.read_bytes(), type=_Run)
+        if run := load_json(file, _RunNote):
+            yield file.stat().st_mtime_ns, run
 
 
 def _of_result(video: str, recording: Recording | None) -> VideoStatus:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from ..formats.name_list import read_name_list
+from ..formats.name_list import name_list_for
 from ..formats.result_file import result_stamps, stated_id
 from ..fusion.revision import (
     Biometrics,
@@ -19,19 +19,18 @@ from ..fusion.revision import (
     gallery_matches_in,
     key_of_name,
 )
-from ..fusion.revision.erasing import erased
+from ..fusion.revision.erasure import erased
 from ..fusion.revision.profiles import profiles_of
 from ..records import InputError, Result
 from ..records.corrections import Correction
 from ..records.files import key_of, stamp_of
-from ..records.names.name_list import NameList
 from ..records.pictures import Stills
 from .corrections import Corrections, keep_history, load_corrections, name_keys_in
 from .edits import protect_edits
 from .folder import Folder, VideoFiles, locked
 from .forgetting.forgotten import Forgotten
-from .index import Database, enter_result, refresh, stale_videos, with_index
-from .index.entries import readable_result
+from .index import Database, with_fresh_index, with_index
+from .index.entries import enter_result, entered_stamps, number_of, readable_result, stale_videos
 from .index.table_files import write_tables
 from .provenance import load_provenance, save_provenance
 from .recognition.matches import all_matches, enter_profiles
@@ -66,14 +65,9 @@ def update(out: Path, only: Collection[str] | None = None, *, tables: bool = Tru
 
 def update_tables(out: Path) -> None:
     """After an update that left them out."""
-
-    def write(database: Database) -> None:
-        refresh(database, out)  # the index may just have been made anew
-        write_tables(database, out)
-
     protect_edits(out)
     with locked(out):
-        with_index(out, write)
+        with_fresh_index(out, lambda database: write_tables(database, out))
 
 
 def publish(out: Path, results: Iterable[Result]) -> None:
@@ -124,7 +118,7 @@ def _earlier_result(files: VideoFiles, new: Result) -> Result | None:
     """The result in the video's folder, if it is of the same recording."""
     with suppress(InputError):
         earlier = files.result()
-        if len({each.recording and each.recording.fingerprint for each in (earlier, new)}) == 1:
+        if earlier.fingerprint == new.fingerprint:
             return earlier
     return None
 
@@ -144,6 +138,15 @@ def _save(files: VideoFiles, own: Result, shown: Result, biometrics: Biometrics,
         save_provenance(files.out, replace(provenance, result_stamp=files.stamp()))
 
 
+def _give_listed_roles(draft: Draft) -> None:
+    """A role in the name list holds for someone who got their name after fusion too."""
+    had = {person.name for person in draft.own.people}
+    for person, identity in draft.people.items():
+        is_new = identity.name and identity.name not in had and not identity.role
+        if is_new and (role := name_list_for(draft.own).role_of(identity.name or "")):
+            draft.set_role(draft.parts_of(person), role)
+
+
 def _enter_anew(database: Database, result: Result, stamp: str) -> None:
     with database:
         enter_result(database, result, stamp)
@@ -156,13 +159,12 @@ class _Updater:
             self._stamps, self._stale = stale_videos(database, out)
             videos = self._stamps.keys()
         else:
-            entered = dict(database.execute("SELECT video, stamp FROM videos"))
+            entered = entered_stamps(database)
             self._stamps = {v: stamp_of(file) for v in only if (file := VideoFiles(out, v).result_file).is_file()}
             self._stale = {video for video, stamp in self._stamps.items() if entered.get(video) != stamp}
             videos = entered.keys() | self._stamps.keys()
         self._corrections = Corrections(load_corrections(out), videos)
         self._own_names = {video: msgspec.msgpack.decode(names) for video, names in self._saved("own_names")}
-        self._name_lists: dict[str, NameList] = {}
         self._done = Update()
         self._forgotten = Forgotten(out)
 
@@ -212,15 +214,15 @@ class _Updater:
         if not (shown := readable_result(self._database, self._out, video)):
             return
         files = VideoFiles(self._out, video)
-        own = files.own_result(shown)
-        biometrics, draft = files.biometrics(own), Draft(own)
+        draft, biometrics = files.draft(shown)
+        own = draft.own
         self._own_names[video] = name_keys_in(own)
         missed = apply_corrections(draft, biometrics, self._concerning(video))
         refused = [person for person, identity in draft.people.items() if identity.is_refused]
         profiles = profiles_of(draft.result(), biometrics, refused)
         with self._database as database:
-            known = database.execute("SELECT no FROM videos WHERE video = ?", (video,)).fetchone()
-            no = known[0] if known and video not in self._stale else enter_result(database, shown, self._stamps[video])
+            if video in self._stale or (no := number_of(database, video)) is None:
+                no = enter_result(database, shown, self._stamps[video])
             gallery = str(own.settings.get("gallery_folder") or "")
             enter_profiles(database, no, profiles, not own.settings.get("isolated"), gallery)
             database.execute(
@@ -236,35 +238,24 @@ class _Updater:
         if not (shown := readable_result(self._database, self._out, video)):
             return
         files = VideoFiles(self._out, video)
-        own = files.own_result(shown)
-        biometrics, draft = files.biometrics(own), Draft(own)
+        draft, biometrics = files.draft(shown)
         kept = gallery_matches_in(shown, draft, self._forgotten.includes) if keeps_gallery else []
         corrections = self._concerning(video, [*kept, *found])
         apply_corrections(draft, biometrics, corrections)
         apply_matches(draft, biometrics, [*kept, *found], corrections)
-        self._give_listed_roles(draft)
+        _give_listed_roles(draft)
         with self._database as database:
             if (revised := draft.result()) != shown:
-                _save(files, own, revised, biometrics)
+                _save(files, draft.own, revised, biometrics)
                 enter_result(database, revised, stamp_of(files.result_file))
                 self._done.changed.append(video)
-            for (no,) in database.execute("SELECT no FROM videos WHERE video = ?", (video,)).fetchall():
+            if (no := number_of(database, video)) is not None:
                 self._mark(no, self._key(video), self._key(video, found, keeps_gallery))
                 packed = msgspec.msgpack.encode((found, keeps_gallery))
                 database.execute("UPDATE revisions SET matches = ? WHERE no = ?", (packed, no))
 
     def _mark(self, no: int, basis: str, applied: str | None) -> None:
         self._database.execute("UPDATE videos SET basis = ?, applied = ? WHERE no = ?", (basis, applied, no))
-
-    def _give_listed_roles(self, draft: Draft) -> None:
-        """A role in the name list holds for someone who got their name after fusion too."""
-        path, had = str(draft.own.settings.get("name_list") or ""), {person.name for person in draft.own.people}
-        for person, identity in draft.people.items():
-            if path and identity.name not in had and identity.name and not identity.role and Path(path).is_file():
-                if path not in self._name_lists:
-                    self._name_lists[path] = read_name_list(Path(path))
-                if role := self._name_lists[path].role_of(identity.name):
-                    draft.set_role(draft.parts_of(person), role)
 
     def _missed(self) -> dict[int, str]:
         missed = {line: f"there is no video {c.video!r} here" for line, c in self._corrections.strays.items()}

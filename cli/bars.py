@@ -1,12 +1,12 @@
 """Progress bars with the time left. Where the output is a log file, a line for each video stands in."""
 
-from types import TracebackType
 from typing import Self
 
 from rich import progress
 
 from ..pipeline.progress import Progress
 from ..records import Result
+from ..records.errors import counted
 from .messages import notices, notify, plain
 
 
@@ -32,12 +32,12 @@ class Bars(Progress):
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
+    def __exit__(self, *_: object) -> None:
         if self._bars.live.is_started:
             self._bars.stop()
 
     def started(self, videos: int, place: str) -> None:
-        notify(f"Analysing {videos} video{'s' * (videos != 1)} on {place}")
+        notify(f"Analysing {counted(videos, 'video')} on {place}")
         self._tasks[None] = self._bars.add_task("All", total=1)
         self._bars.start()
 
@@ -50,8 +50,8 @@ class Bars(Progress):
             self._bars.remove_task(self._tasks.pop(video))
 
     def finished(self, result: Result) -> None:
-        if result.recording and result.recording.damage:
-            notify(f"{result.video} is partial: {'; '.join(result.recording.damage)}", "yellow")
+        if result.damage:
+            notify(f"{result.video} is partial: {result.damage}", "yellow")
         elif not notices.is_terminal:
             left_s = self._bars.tasks[0].time_remaining if self._tasks else None
             notify(

@@ -1,15 +1,14 @@
 """The closing table of who was found."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
-
-from rich import box
-from rich.table import Column, Table
 
 from ..archive.folder import Folder
 from ..records import Result
+from ..records.errors import counted
 from ..records.timecodes import clock
-from .messages import output, plain
+from .messages import say
+from .tables import print_table
 
 MAX_ROWS = 60  # the rest are in people.csv
 
@@ -18,35 +17,24 @@ def print_summary(
     results: Mapping[str, Result], out: Path, failures: int = 0, renewed: Collection[str] | None = None
 ) -> None:
     """The table has the `renewed` videos, or else all. With none, there is one line."""
-    renewed = results if renewed is None else renewed
-    numbers = (Column(heading, justify="right") for heading in ("Speaks", "Seen", "Sure"))
-    table = Table(
-        Column("Video", overflow="fold"),
-        Column("Name", no_wrap=True),
-        Column("Role", no_wrap=True),
-        *numbers,
-        box=box.SIMPLE_HEAD,
-        pad_edge=False,
-        collapse_padding=True,
-    )
-    is_cut = False
+    renewed, rows, more = results if renewed is None else renewed, [], ""
     for video in renewed:
-        if is_cut := table.row_count >= MAX_ROWS:
+        if len(rows) >= MAX_ROWS:
+            more = f" Everyone is listed in {Folder(out).tables['people']}."
             break
-        people = sorted(results[video].people, key=lambda person: -person.speaking_s - person.visible_s)
-        rows: list[tuple[str, ...]] = [
-            (p.name, p.role, clock(round(p.speaking_s)), clock(round(p.visible_s)), f"{p.confidence:.0%}")
-            for p in people
-            if p.name
-        ]
-        if unnamed := [person for person in people if not person.name]:
-            times = sum(person.speaking_s for person in unnamed), sum(person.visible_s for person in unnamed)
-            rows.append((f"({len(unnamed)} unnamed)", "", *(clock(round(time)) for time in times), ""))
-        for position, row in enumerate(rows or [("(nobody)",)]):
-            table.add_row(*map(plain, (video if position == 0 else "", *row)))
-    if renewed:
-        output.print(table)
-    counts = f"{len(results)} video{'s' * (len(results) != 1)} done" + (f", {failures} failed" if failures else "")
+        first, *rest = list(_rows(results[video])) or [("(nobody)",)]
+        rows += [(video, *first), *(("", *row) for row in rest)]
+    if rows:
+        print_table(("Video", "Name", "Role", "Speaks", "Seen", "Sure"), rows, right=(3, 4, 5))
+    counts = f"{counted(len(results), 'video')} done" + (f", {failures} failed" if failures else "")
     counts = counts if renewed or failures else f"Nothing new: {counts}"
-    more = f" Everyone is listed in {Folder(out).tables['people']}." if is_cut else ""
-    output.print(plain(f"{counts}.{more} The report is {Folder(out).page.resolve()}"), soft_wrap=True)
+    say(f"{counts}.{more} The report is {Folder(out).page.resolve()}")
+
+
+def _rows(result: Result) -> Iterator[tuple[str, ...]]:
+    for p in sorted(result.people, key=lambda person: -person.speaking_s - person.visible_s):
+        if p.name:
+            yield p.name, p.role, clock(round(p.speaking_s)), clock(round(p.visible_s)), f"{p.confidence:.0%}"
+    if unnamed := [person for person in result.people if not person.name]:
+        times = sum(person.speaking_s for person in unnamed), sum(person.visible_s for person in unnamed)
+        yield f"({len(unnamed)} unnamed)", "", *(clock(round(time)) for time in times)

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ..records import InputError
-from .conditions import some
+from ..records.errors import some
 from .metrics.bootstrap import differences
 from .outcome import Evaluation
 

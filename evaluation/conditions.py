@@ -2,6 +2,7 @@
 
 from ..formats.annotations.labels import Annotations
 from ..records import Result
+from ..records.errors import counted, some
 from .sides import Given
 from .timeline import by_video
 
@@ -22,15 +23,11 @@ def aids(results: list[Result] | None) -> dict[str, int | None]:
 def describe(used: dict[str, int | None]) -> str:
     if None in used.values():
         return "unknown: a hypothesis file does not say whether a gallery, other videos or corrections helped"
-    helped = [f"{AIDS[aid]} ({count} video{'s' * (count != 1)})" for aid, count in used.items() if count]
+    helped = [f"{AIDS[aid]} ({counted(count, 'video')})" for aid, count in used.items() if count]
     unused = [AIDS[aid].removeprefix("a ") for aid, count in used.items() if not count]
     kind = "corrected" if used["corrections"] else "supervised" if used["gallery"] else "unsupervised"
     parts = [f"helped by {', '.join(helped)}"] * bool(helped) + [f"no {', no '.join(unused)}"] * bool(unused)
     return f"{kind}: {'; '.join(parts)}"
-
-
-def some(videos: list[str]) -> str:
-    return ", ".join(videos[:3]) + (f" and {len(videos) - 3} more" if len(videos) > 3 else "")
 
 
 def warnings(reference: Annotations, given: Given) -> list[str]:
@@ -62,6 +59,6 @@ def warnings(reference: Annotations, given: Given) -> list[str]:
         notes.append(
             f"castlist found its own shots in {some(own)}; add the reference's .shot file, to match shots by time"
         )
-    if damaged := [result.video for result in results if result.recording and result.recording.damage]:
+    if damaged := [result.video for result in results if result.damage]:
         notes.append(f"Only part of the file could be analysed: {some(damaged)}")
     return notes

@@ -1,11 +1,10 @@
 """The outcome of an evaluation, as pandas tables and as JSON."""
 
-import json
-import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import msgspec
 import pandas as pd
 
 from ..records import ROLES
@@ -132,7 +131,9 @@ class Evaluation:
             "queries": self.queries.to_dict("records"),
             "errors": self.errors[:max_errors].to_dict("records"),
         }
-        return json.dumps(_without_nan(report), indent=1, ensure_ascii=False)
+        return msgspec.json.format(
+            msgspec.json.encode(report, enc_hook=lambda number: number.item()), indent=1
+        ).decode()
 
     def _wide(self, scope: str) -> pd.DataFrame:
         rows: dict[str, dict[str, float]] = {}
@@ -144,11 +145,3 @@ class Evaluation:
 
     def _spelt(self, key: str | None) -> str | None:
         return key and self.spellings.get(key, key)
-
-
-def _without_nan(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without_nan(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_without_nan(item) for item in value]
-    return None if isinstance(value, float) and math.isnan(value) else value

@@ -18,11 +18,8 @@ _MIN_SHARE_OF_SAME = 0.9
 def on_reference_shots(reference: Annotations, hypothesis: Annotations) -> Annotations:
     """A name's confidence in a shot of the reference is its mean over the shot's time."""
     targets, own = by_video(s for s in reference.shots if s.span), by_video(s for s in hypothesis.shots if s.span)
-    labels, evidence, timed = (
-        by_video(hypothesis.shot_labels),
-        by_video(hypothesis.evidence),
-        by_video(hypothesis.labels),
-    )
+    labels, evidence = by_video(hypothesis.shot_labels), by_video(hypothesis.evidence)
+    timed = by_video(hypothesis.labels)
     by_shot = {coverage.video for coverage in hypothesis.coverage if coverage.layer == "shot"}
     moved: dict[int, ShotEvidence] = {}
     for video, shots in targets.items():
@@ -60,8 +57,8 @@ def _agree(own: list[ListedShot], listed: list[ListedShot]) -> bool:
 def _seen_speaking(video: str, labels: list[Label]) -> list[tuple[Span, str, float]]:
     heard, seen = ([x for x in labels if x.modality == m and has_name(x.name)] for m in ("speaker", "head"))
     everything = [Span(float("-inf"), float("inf"))]
-    stretches = Timeline(video, "speaker", heard, seen, everything, []).seconds()
-    return [(stretch.span, name, 1.0) for stretch in stretches for name in sorted(stretch.expected & stretch.given)]
+    intervals = Timeline(video, "speaker", heard, seen, everything, []).seconds()
+    return [(interval.span, name, 1.0) for interval in intervals for name in sorted(interval.expected & interval.given)]
 
 
 def _projected(claims: list[tuple[Span, str, float]], shots: list[ListedShot]) -> list[ShotLabel]:

@@ -1,6 +1,6 @@
 """Loads the reference and the hypothesis, under the same video ids."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -46,9 +46,7 @@ def load_hypothesis(hypothesis: Hypothesis, videos: list[str]) -> Given:
         files = find_results(path) if path.is_dir() or suffix_of(path) == ".json" else {}
         if not files and not is_output_folder(path):
             return load_hypothesis(_read_files(path), videos)
-        matches = match_videos(files, videos)
-        results = [replace(read_result(files[video]), video=matches[video]) for video in sorted(matches)]
-        return Given(annotations_of(results), results, sorted(files.keys() - matches.keys()))
+        return _of_results(files, lambda video: read_result(files[video]), videos)
     if isinstance(hypothesis, Annotations):
         hypothesis = hypothesis.renamed(unify_videos(hypothesis.videos()))
         matches = match_videos(hypothesis.videos(), videos)
@@ -57,9 +55,14 @@ def load_hypothesis(hypothesis: Hypothesis, videos: list[str]) -> Given:
     if isinstance(hypothesis, Result):
         hypothesis = [hypothesis]
     by_id: Mapping[str, Result] = hypothesis if isinstance(hypothesis, Mapping) else {r.video: r for r in hypothesis}  # pyright: ignore[reportAssignmentType]
-    matches = match_videos(by_id, videos)
-    results = [replace(by_id[video], video=matches[video]) for video in sorted(matches)]
-    return Given(annotations_of(results), results, sorted(set(by_id) - matches.keys()))
+    return _of_results(by_id, by_id.__getitem__, videos)
+
+
+def _of_results(ids: Collection[str], result_of: Callable[[str], Result], videos: list[str]) -> Given:
+    """Only the results that are scored are read."""
+    matches = match_videos(ids, videos)
+    results = [replace(result_of(video), video=matches[video]) for video in sorted(matches)]
+    return Given(annotations_of(results), results, sorted(set(ids) - matches.keys()))
 
 
 def _read_files(path: Path) -> Annotations:

@@ -17,7 +17,7 @@ from .settings import DEFAULT_STEP_S, Settings
 
 
 @dataclass(frozen=True, slots=True)
-class Stretch:
+class Interval:
     """A time in which neither side changes."""
 
     span: Span
@@ -45,27 +45,27 @@ class Timeline:
         """Whether the reference says who is there at its key frames, and nothing of the time between them."""
         return not self.reference and any(self.modality in frame.names for frame in self.frames)
 
-    def seconds(self, collar_s: float = 0.0) -> list[Stretch]:
-        """The annotated stretches in which either side has someone, weighed by their length."""
+    def seconds(self, collar_s: float = 0.0) -> list[Interval]:
+        """The annotated intervals in which either side has someone, weighed by their length."""
         scored = self._scored(collar_s)
         index = SpanIndex(scored)
         return [
-            Stretch(part, expected, given, part.duration)
+            Interval(part, expected, given, part.duration)
             for span, expected, given in _sweep(self.reference, self.hypothesis)
             if not (self.rough and UNSCORED in expected)
-            for part in (_common(span, scored[i]) for i in index.overlapping(span))
+            for part in (span.common(scored[i]) for i in index.overlapping(span))
         ]
 
-    def by_name(self, stretches: list[Stretch]) -> list[Stretch]:
-        """The stretches for a metric that compares names, which rough labels do leniently."""
+    def by_name(self, intervals: list[Interval]) -> list[Interval]:
+        """The intervals for a metric that compares names, which rough labels do leniently."""
 
-        def given(stretch: Stretch) -> frozenset[str]:
-            wanted, named = (set(filter(has_name, side)) for side in (stretch.expected, stretch.given))
-            return forgiven(wanted, named, optional_names(stretch.expected)) | stretch.given - named
+        def given(interval: Interval) -> frozenset[str]:
+            wanted, named = (set(filter(has_name, side)) for side in (interval.expected, interval.given))
+            return forgiven(wanted, named, optional_names(interval.expected)) | interval.given - named
 
-        return [replace(stretch, given=given(stretch)) for stretch in stretches] if self.rough else stretches
+        return [replace(interval, given=given(interval)) for interval in intervals] if self.rough else intervals
 
-    def instants(self, settings: Settings) -> list[Stretch]:
+    def instants(self, settings: Settings) -> list[Interval]:
         """The same, weighed by the key frames or the grid's instants in them."""
         if stated := [frame for frame in self.frames if self.modality in frame.names]:
             return self._stated(stated, settings.collar_s)
@@ -76,17 +76,17 @@ class Timeline:
             return bisect_left(times, time) if times else max(0, math.ceil(round(time / step_s - 0.5, 9)))
 
         counted = ((s, before(s.span.end) - before(s.span.start)) for s in self.seconds(settings.collar_s))
-        return [Stretch(s.span, s.expected, s.given, count) for s, count in counted if count]
+        return [Interval(s.span, s.expected, s.given, count) for s, count in counted if count]
 
-    def _stated(self, frames: list[KeyFrame], collar_s: float) -> list[Stretch]:
+    def _stated(self, frames: list[KeyFrame], collar_s: float) -> list[Interval]:
         scored, index = self._scored(collar_s), SpanIndex([label.span for label in self.hypothesis])
-        starts, stretches = [span.start for span in scored], []
+        starts, intervals = [span.start for span in scored], []
         for frame in frames:
             if (position := bisect_right(starts, frame.time)) and scored[position - 1].contains(frame.time):
                 instant = Span(frame.time, math.nextafter(frame.time, math.inf))
                 given = frozenset(self.hypothesis[i].name for i in index.overlapping(instant))
-                stretches.append(Stretch(instant, frozenset(frame.names[self.modality]), given, 1))
-        return stretches
+                intervals.append(Interval(instant, frozenset(frame.names[self.modality]), given, 1))
+        return intervals
 
     def _scored(self, collar_s: float) -> list[Span]:
         if not collar_s:
@@ -96,7 +96,7 @@ class Timeline:
         bounds = [-math.inf, *(time for span in collars for time in (span.start, span.end)), math.inf]
         free = [Span(start, end) for start, end in zip(bounds[::2], bounds[1::2], strict=True)]
         index = SpanIndex(free)
-        return [_common(region, free[i]) for region in self.regions for i in index.overlapping(region)]
+        return [region.common(free[i]) for region in self.regions for i in index.overlapping(region)]
 
 
 def timelines(
@@ -135,10 +135,6 @@ def by_video(records: Iterable[_Record]) -> defaultdict[str, list[_Record]]:
     for record in records:
         groups[record.video].append(record)
     return groups
-
-
-def _common(first: Span, second: Span) -> Span:
-    return Span(max(first.start, second.start), min(first.end, second.end))
 
 
 def _sweep(*sides: Sequence[Label]) -> Iterator[tuple[Span, frozenset[str], frozenset[str]]]:

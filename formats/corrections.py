@@ -1,12 +1,13 @@
 """The table of corrections."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from pathlib import Path
 
 from ..records import InputError, name_key
 from ..records.corrections import NOBODY, SCOPES, Correction, Scope
 from .role_labels import parse_role
-from .text import Record, csv_file, is_blank, read_lines, read_table
+from .text import Record, csv_file_with_others, is_blank, read_lines, read_table, synonyms_of
 
 COLUMNS = "video", "at", "speaker", "face", "role", "x", "scope", "was", "name", "recording", "note", "entry"
 _HEADINGS = {
@@ -19,7 +20,7 @@ _HEADINGS = {
     "name": "new new_name",
     "note": "notes comment comments",
 }
-_SYNONYMS = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split()}
+_SYNONYMS = synonyms_of(_HEADINGS)
 _SCOPES: dict[str, Scope] = {"": "person", "turn": "part", "track": "part", **{scope: scope for scope in SCOPES}}
 _PLACES = {"left": 0.2, "centre": 0.5, "center": 0.5, "middle": 0.5, "right": 0.8}
 _NO_NAME = frozenset({"unknown", "unnamed", "nobody", "inconnu"})
@@ -68,16 +69,8 @@ def parse_correction(record: Record) -> Correction:
 
 
 def corrections_file(corrections: Sequence[Correction]) -> bytes:
-    """The user's own columns come last."""
-    others = list(dict.fromkeys(heading for c in corrections for heading, _ in c.others))
-    rows = (
-        (
-            *(c.video, c.at_s, c.speaker, c.face, c.role, c.x, c.scope, c.was, c.name, c.recording, c.note, c.entry),
-            *map(dict(c.others).get, others),
-        )
-        for c in corrections
-    )
-    return csv_file((*COLUMNS, *others), rows)
+    cells_of = attrgetter(*("at_s" if column == "at" else column for column in COLUMNS))
+    return csv_file_with_others(COLUMNS, [(cells_of(correction), correction.others) for correction in corrections])
 
 
 def _name(cell: str) -> str:

@@ -12,8 +12,7 @@ def read_ctm(path: Path) -> dict[str, tuple[Word, ...]]:
     words: dict[str, list[Word]] = defaultdict(list)
     for row in read_rows(path):
         video, _, start, duration, text, *rest = row.expect("video channel start duration word", more=True)
-        start_s = row.parse_seconds(start, "the start")
-        span = row.checked_span(start_s, start_s + row.parse_seconds(duration, "the duration"))
+        span = row.parse_lasting(start, duration)
         sure = row.parse_number(rest[0], "the confidence") if rest and rest[0].upper() not in ("NA", "<NA>") else 1.0
         if not text.startswith(("<", "[", "{")):  # silence, noise, hesitation
             words[video].append(Word(span, text, sure if 0 <= sure <= 1 else 1.0))

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Collection, Iterator
 from datetime import date
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from ..records import ROLES, InputError, Role, name_key, tidy_name
+from ..records import ROLES, InputError, Result, Role, name_key, tidy_name
+from ..records.files import stamp_of
 from ..records.names.name_list import ListedPerson, NameList
 from .role_labels import is_job_title, parse_role
 from .schedules.dates import Dates
-from .text import Place, Record, is_blank, read_lines, read_table
+from .text import Place, Record, is_blank, read_lines, read_table, synonyms_of
 
 _HEADINGS = {
     "name": "name names full_name fullname person person_name people speaker speaker_name nom_complet noms personne",
@@ -19,7 +21,7 @@ _HEADINGS = {
     "aliases": "aliases alias aka also_known_as other_names variants nickname nicknames surnom variantes",
     "role": "role roles",
 }
-_COLUMNS = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split()}
+_COLUMNS = synonyms_of(_HEADINGS)
 _PERIOD = {
     "since": "from since start start_date valid_from date_from from_date du depuis debut date_debut date_de_debut von",
     "until": "to until end end_date valid_to valid_until date_to to_date au jusqu_au fin date_fin date_de_fin bis",
@@ -44,6 +46,19 @@ def read_name_list(path: Path) -> NameList:
     if not people:
         raise InputError(f"{path} lists no names. Write one on each line, or a table with a column headed name.")
     return NameList(people)
+
+
+def name_list_for(result: Result, path: Path | None = None) -> NameList:
+    """Without a path, the list that the video was run with, if it is there. One file is read once for many videos."""
+    file = path or Path(str(result.settings.get("name_list") or ""))
+    if not file.is_file():
+        return read_name_list(path) if path else NameList()
+    return _read_once(file, stamp_of(file))
+
+
+@lru_cache(maxsize=8)
+def _read_once(path: Path, _stamp: str) -> NameList:
+    return read_name_list(path)
 
 
 def _headings(path: Path) -> dict[str, str]:

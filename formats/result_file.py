@@ -74,7 +74,7 @@ def _copies(out: Path, videos: Collection[str]) -> list[str]:
     def identity(video: str) -> tuple[str, str]:
         with suppress(InputError):
             result = read_result(out / video / RESULT_FILE)
-            return result.video, result.recording.fingerprint if result.recording else ""
+            return result.video, result.fingerprint
         return video, ""
 
     strays = {video: id for video in videos if (id := stated_id(f"{out}/{video}/{RESULT_FILE}")) not in (None, video)}

@@ -35,8 +35,12 @@ _DECIMAL = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
 _NUMBER = re.compile(rf"[+-]?{_DECIMAL}(?:[eE][+-]?\d+)?")
 # Digits in groups, where that cannot be misread: with blanks, or with another sign for the decimals.
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:( )\d{3}(?: \d{3})*(?:[.,]\d+)?|(?:(,)\d{3})+\.\d+|(?:(\.)\d{3})+,\d+)")
+_COMMENT = re.compile(r";|#(?!\S)")  # an id can start with a hash
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _CLOCK = re.compile(r"(?:(\d{1,3}):([0-5]?\d)|(\d{1,4})):([0-5]?\d(?:[.,]\d+)?)")
+
+OtherCells = tuple[tuple[str, str], ...]
+"""The heading and the cell of each column that was not asked for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +90,11 @@ class Place:
     def parse_span(self, start: str, end: str) -> Span:
         return self.checked_span(self.parse_seconds(start, "the start"), self.parse_seconds(end, "the end"))
 
+    def parse_lasting(self, start: str, duration: str) -> Span:
+        start_s, duration_s = self.parse_seconds(start, "the start"), self.parse_seconds(duration, "the duration")
+        # Rounded, so that a turn that ends where the next one starts doesn't overlap it by a floating-point error.
+        return self.checked_span(round(start_s, 9), round(start_s + duration_s, 9))
+
 
 @dataclass(frozen=True, slots=True)
 class Row(Place):
@@ -111,8 +120,7 @@ class Record(Place):
     """Those that the table's other numbers show, or else its separator."""
     grouping_signs: str = ""
     """Those that set thousands apart in its other numbers."""
-    others: tuple[tuple[str, str], ...] = ()
-    """The heading and the cell of each column that was not asked for."""
+    others: OtherCells = ()
 
     def parse_number(self, text: str, what: str) -> float:
         if (found := _THOUSANDS.fullmatch(text.strip())) and (sign := found[1]) not in self.decimal_signs:
@@ -174,12 +182,21 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
                 yield number, stripped
 
 
+def read_entries(path: Path) -> list[str]:
+    """One from each line that is no comment."""
+    return [line for _, line in read_lines(path) if not _COMMENT.match(line)]
+
+
 def read_rows(path: Path) -> Iterator[Row]:
-    """Each line split at blanks. Lines that start with `;` or `#` and a blank are comments."""
+    """Each line that is no comment, split at blanks."""
     for number, line in read_lines(path):
-        fields = line.split()
-        if fields and not line.startswith(";") and fields[0] != "#":
+        if (fields := line.split()) and not _COMMENT.match(line):
             yield Row(path, number, fields)
+
+
+def synonyms_of(headings: Mapping[str, str]) -> dict[str, str]:
+    """The `synonyms` of `read_table`, from each column's other headings with blanks between them."""
+    return {heading: column for column, others in headings.items() for heading in others.split()}
 
 
 def read_table(
@@ -202,24 +219,26 @@ def read_table(
         if columns.count(column) > 1:
             raise Place(path, header_line).error(f"two columns give the {column}; remove or rename one")
     rows, records = list(_split(path, lines, separator, header_line)), []
-    signs = _signs_in([cell for _, cells in rows for cell in cells], separator)
+    signs = _signs_in({cell for _, cells in rows for cell in cells}, separator)
     for number, cells in rows:
         if any(cells[len(header) :]):
             raise Place(path, number).error(
                 f"{len(cells)} cells under {len(header)} headings; put quotes around a cell that holds {separator!r}"
             )
-        by_column = {column: _unguarded(cell) for column, cell in zip(columns, cells, strict=False) if column}
-        for column, cell in by_column.items():
-            if _CONTROL.search(cell):
+        by_column, others = {}, []
+        for heading, column, cell in zip_longest(header, columns, map(_unguarded, cells[: len(header)]), fillvalue=""):
+            if column and _CONTROL.search(cell):
                 raise Place(path, number).error(f"the {column} holds a control character; type it again")
+            if column:
+                by_column[column] = cell
+            elif heading:
+                others.append((heading, cell))
         if any(by_column.values()) and cells != header:
-            headed = zip_longest(header, columns, cells[: len(header)], fillvalue="")
-            others = tuple((heading, _unguarded(cell)) for heading, column, cell in headed if heading and not column)
-            records.append(Record(path, number, dict.fromkeys(filter(None, columns), "") | by_column, *signs, others))
+            records.append(Record(path, number, by_column, *signs, tuple(others)))
     return records
 
 
-def _signs_in(cells: list[str], separator: str) -> tuple[str, str]:
+def _signs_in(cells: set[str], separator: str) -> tuple[str, str]:
     """The decimal and the grouping signs of the numbers that can be read in only one way. `3.600` cannot."""
     clear = (c for c in cells if (_NUMBER.fullmatch(c) or _GROUPED.fullmatch(c)) and not _THOUSANDS.fullmatch(c))
     signs = [re.findall("[.,]", cell) for cell in clear]
@@ -251,12 +270,13 @@ def _split(
 ) -> Iterator[tuple[int, list[str]]]:
     """The cells of each row below the first `skipped` lines, after the number of the line where the row starts."""
     padded_cell = rf'("[^"]*")(?: +(?={re.escape(separator)}|$))?'
-    unpadded = io.StringIO(re.sub(padded_cell, r"\1", "".join(lines[skipped:]), flags=re.MULTILINE))
+    text = "".join(lines[skipped:]).translate(_INVISIBLE)
+    unpadded = io.StringIO(re.sub(padded_cell, r"\1", text, flags=re.MULTILINE))
     reader = csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=strict)
     number = skipped + 1
     try:
         for cells in reader:
-            yield number, [cell.translate(_INVISIBLE).strip() for cell in cells]
+            yield number, [cell.strip() for cell in cells]
             number = skipped + reader.line_num + 1
     except csv.Error as error:
         raise Place(path, number).error(f"the row cannot be split into cells ({error}); check its quotes") from error
@@ -279,6 +299,12 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 def csv_file(header: Sequence[str], rows: Iterable[Sequence[object]] = ()) -> bytes:
     """A whole file. More of `csv_rows` can follow it."""
     return (CSV_MARK + csv_text(header, rows)).encode()
+
+
+def csv_file_with_others(header: Sequence[str], rows: Sequence[tuple[Sequence[object], OtherCells]]) -> bytes:
+    """For a table that the user may have added columns to. Those come last."""
+    headings = list(dict.fromkeys(heading for _, others in rows for heading, _ in others))
+    return csv_file((*header, *headings), ((*cells, *map(dict(others).get, headings)) for cells, others in rows))
 
 
 def csv_mark_for(stream: BinaryIO) -> bytes:

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from .annotations.labels import token
 
@@ -27,7 +27,11 @@ def _loose(video: str) -> str:
     return without_extension(typed_form(video))
 
 
-_FORMS: tuple[Callable[[str], str], ...] = (str, token, _loose, lambda video: _loose(video).rpartition("/")[2])
+def _name(video: str) -> str:
+    return _loose(video).rpartition("/")[2]
+
+
+_FORMS: tuple[Callable[[str], str], ...] = (str, token, _loose, _name)
 
 
 def match_videos(given: Iterable[str], known: Iterable[str]) -> dict[str, str]:
@@ -45,6 +49,20 @@ def match_videos(given: Iterable[str], known: Iterable[str]) -> dict[str, str]:
                 groups[form(video)][side].append(video)
         matches |= {a[0]: b[0] for a, b in groups.values() if len(a) == len(b) == 1 and _nested(a[0], b[0])}
     return matches
+
+
+def find_ids(typed: Iterable[str], known: Collection[str]) -> dict[str, str]:
+    """The same for ids that each refer to a known video, so that several ways of typing one all find it."""
+    ids = {video: video for video in typed}
+    if not (left := [video for video in ids if video not in known]):
+        return ids
+    by_name = defaultdict(list)
+    for video in known:
+        by_name[_name(video)].append(video)
+    for video in left:
+        del ids[video]
+        ids |= match_videos([video], by_name[_name(video)])
+    return ids
 
 
 def unify_videos(videos: Iterable[str]) -> dict[str, str]:

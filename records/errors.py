@@ -1,4 +1,6 @@
-"""Errors whose message is meant for the user."""
+"""Errors whose message is meant for the user, and the phrases that messages share."""
+
+from collections.abc import Sequence
 
 
 class CastlistError(Exception):
@@ -11,3 +13,13 @@ class InputError(CastlistError):
 
 class ModelError(CastlistError):
     """A model cannot be had, or fails its checks."""
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 video`, `2 videos`."""
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def some(items: Sequence[str], most: int = 3) -> str:
+    """`a, b, c and 4 more`."""
+    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")

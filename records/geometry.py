@@ -1,7 +1,7 @@
 """Where something is, in time and in the picture, and operations on many spans at once."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -27,6 +27,10 @@ class Span:
     def overlap(self, other: "Span") -> float:
         """Seconds in common."""
         return max(0.0, min(self.end, other.end) - max(self.start, other.start))
+
+    def common(self, other: "Span") -> "Span":
+        """Of two that overlap."""
+        return Span(max(self.start, other.start), min(self.end, other.end))
 
     def gap(self, other: "Span") -> float:
         """Seconds between the two; 0 when they touch or overlap."""
@@ -84,6 +88,13 @@ def merged(spans: Iterable[Span], max_gap_s: float = 0.0) -> list[Span]:
 def covered_s(spans: Iterable[Span]) -> float:
     """The seconds that at least one of the spans covers."""
     return sum(span.duration for span in merged(spans))
+
+
+def spread(span: Span, texts: Sequence[str]) -> Iterator[tuple[Span, str]]:
+    """The texts share the time by their lengths."""
+    ends = list(accumulate(map(len, texts), initial=0))
+    for text, start, end in zip(texts, ends, ends[1:], strict=False):
+        yield Span(*(round(span.start + span.duration * place / ends[-1], 3) for place in (start, end))), text
 
 
 class SpanIndex:

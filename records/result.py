@@ -8,6 +8,7 @@ from .geometry import Box, Span
 from .pictures import Shot
 from .roles import FoundRole, Role
 from .speech import Mention, Word
+from .timecodes import timecode_at
 
 FORMAT_VERSION = 2
 """In format 1 everyone had a role, and it was `other` for those who never speak."""
@@ -32,6 +33,10 @@ class Recording:
     frame_rate: float = 0.0
     audio_track: int | None = None
     """The sound track that was used, from 1."""
+
+    def timecode_at(self, seconds: float) -> str:
+        """Empty for a file that has none."""
+        return timecode_at(self.timecode, self.frame_rate, seconds)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +67,11 @@ class Person:
     title: str = ""
     evidence: tuple[Evidence, ...] = ()
 
+    @property
+    def named_by(self) -> str:
+        """The kinds of evidence, such as `caption+speech`."""
+        return "+".join(sorted({evidence.source for evidence in self.evidence}))
+
 
 @dataclass(frozen=True, slots=True)
 class SpeakerTurn:
@@ -81,6 +91,11 @@ class SeenFace:
     person: str
     confidence: float
     box: Box | None = None
+
+    @property
+    def x(self) -> float:
+        """Its middle, as a fraction of the picture's width."""
+        return self.box.centre[0] if self.box else 0.5
 
 
 TurnOrFace = SpeakerTurn | SeenFace
@@ -130,6 +145,16 @@ class Result:
     settings: dict[str, str | float | bool | None] = field(default_factory=dict)
     models: dict[str, str] = field(default_factory=dict)
     format_version: int = FORMAT_VERSION
+
+    @property
+    def fingerprint(self) -> str:
+        """Empty for a result that was fused from other tools' cues."""
+        return self.recording.fingerprint if self.recording else ""
+
+    @property
+    def damage(self) -> str:
+        """Why the result is partial; empty if it is not."""
+        return "; ".join(self.recording.damage) if self.recording else ""
 
     def people_by_id(self) -> dict[str, Person]:
         return {person.id: person for person in self.people}

@@ -33,7 +33,7 @@ def timeline(
     for spans, parts in ((heard, result.turns), (seen, result.faces)):
         for part in parts:
             if part.span.overlap(window):
-                spans[part.person].append(Span(max(part.span.start, window.start), min(part.span.end, window.end)))
+                spans[part.person].append(part.span.common(window))
     on_air_s = {person: covered_s(heard[person] + seen[person]) for person in heard}
     present = sorted((one for one in result.people if on_air_s[one.id]), key=lambda one: -on_air_s[one.id])
     people = present[:max_people]

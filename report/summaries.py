@@ -57,7 +57,7 @@ def summary_of(files: VideoFiles, result: Result, stamp: str) -> Summary:
         video=files.video,
         stamp=stamp,
         duration_s=result.duration_s,
-        is_partial=bool(result.recording and result.recording.damage),
+        is_partial=bool(result.damage),
         has_poster=files.poster.is_file(),
         members=members_of(result, files.portraits),
     )

@@ -13,6 +13,7 @@ import msgspec
 from ..archive.folder import Folder, VideoFiles, locked
 from ..archive.forgetting.forgotten import Forgotten
 from ..archive.index import with_index
+from ..archive.index.entries import entered_stamps
 from ..records import InputError
 from ..records.files import stamp_of
 from ..report.cast import Member
@@ -22,7 +23,6 @@ from ..report.summaries import Summary, refresh_summaries, summary_of
 MAX_EFFECTS = 500
 # Results that are read for one request. A rename can change a thousand, and the page must not wait for all.
 MAX_READ = 5
-_STAMPS = "SELECT video, stamp FROM videos"
 _ABSENT = Member("", "", 0.0, 0.0, 0.0)
 
 Who = tuple[str, str]
@@ -79,7 +79,7 @@ class LiveCatalogue:
 
     def catch_up(self, first: Sequence[str] = ()) -> bool:
         """Read the results that changed: those given, or else those that the index shows. True if there were any."""
-        stamps = {} if first else dict(with_index(self._out, lambda db: db.execute(_STAMPS).fetchall()))
+        stamps = {} if first else with_index(self._out, entered_stamps)
         with self._lock:
             known = self._catalogue.summaries
             due = first or [

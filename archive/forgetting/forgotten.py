@@ -6,11 +6,11 @@ from pathlib import Path
 
 import msgspec
 
-from ...formats.packed import unpacked
-from ...fusion.revision.erasing import Erasure, HashedName, erasure_of, hashed, names_said
-from ...fusion.revision.wording import names_in
+from ...formats.packed import save_json, unpacked
+from ...fusion.revision.erasure import Erasure, HashedName, erasure_of, hashed, names_said
+from ...fusion.revision.name_edits import names_in
 from ...records import InputError, Result
-from ...records.files import key_of, remove, write_whole
+from ...records.files import key_of, remove
 from ...records.names.keys import stored_key
 from ..folder import Folder
 
@@ -49,7 +49,7 @@ class Forgotten:
 
     def save(self) -> None:
         if self._saved.names:
-            write_whole(self._folder.forgotten, msgspec.json.encode(self._saved), closed=True)
+            save_json(self._folder.forgotten, self._saved)
 
     def trace(self, own: Result, shown: Result, doubles: Collection[str] = ()) -> Erasure:
         """Find the forgotten in a video, and remember where."""
@@ -96,4 +96,4 @@ def _strings(content: object) -> Iterator[str]:
 
 
 def _key(result: Result) -> str:
-    return result.recording.fingerprint if result.recording else key_of(result.video)
+    return result.fingerprint or key_of(result.video)

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from ...formats.result_file import result_stamps
 from ...fusion.revision import Draft, key_of_name
-from ...fusion.revision.erasing import Erasure, HashedName, erased, hashed, names_said, remover
-from ...fusion.revision.pointing import face_at, handle_of, turn_at
+from ...fusion.revision.erasure import Erasure, HashedName, erased, hashed, names_said, remover
+from ...fusion.revision.handles import face_at, handle_of, turn_at
+from ...fusion.revision.name_edits import edited, names_in
 from ...fusion.revision.profiles import Profile, profiles_of
 from ...fusion.revision.recognition import bar_for, find
-from ...fusion.revision.wording import edited, names_in
 from ...records import InputError, Result
 from ...records.corrections import NOBODY, Correction, recording_mark
 from ...records.files import write_whole
@@ -105,7 +105,8 @@ def _trace(out: Path, videos: Collection[str], forgotten: Forgotten, names: set[
     for files, own, shown in _results(out, videos):
         if erasure := forgotten.trace(own, shown):
             aliases |= set(filter(erasure.covers, names_in(own) | names_in(shown)))
-            theirs = {parts[i].person for parts in [(*shown.turns, *shown.faces)] for i in erasure.positions_in(parts)}
+            parts = *shown.turns, *shown.faces
+            theirs = {parts[i].person for i in erasure.positions_in(parts)}
             seeds += (p for p in profiles_of(shown, files.biometrics(own)) if p.person in theirs and p.name)
     seeds = [replace(seed, name="them", confidence=1.0) for seed in seeds]
     found, keys = [], {"", *map(key_of_name, aliases)}
@@ -193,10 +194,9 @@ def _in_video(correction: Correction, shown: Draft, gone: Collection[int], erasu
     if is_theirs or not correction.name or not (holder := shown.holder_of(correction.name)):
         return Correction(correction.video)
     # It took their name off someone else, whom it must now point at by time.
-    at_s, x = handle_of(shown, shown.parts_of(holder))
-    mark = recording_mark(shown.own.recording.fingerprint if shown.own.recording else "")
-    named = replace(correction, speaker=correction.name) if x is None else replace(correction, face=correction.name)
-    return replace(named, at_s=at_s, x=x, was="", name="", recording=mark)
+    handle, mark = handle_of(shown, shown.parts_of(holder)), recording_mark(shown.own.fingerprint)
+    named = replace(correction, **{handle.column: correction.name})
+    return replace(named, at_s=handle.at, x=handle.x, was="", name="", recording=mark)
 
 
 def _drop_lines(file: Path, names: Collection[HashedName]) -> None:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -12,10 +12,10 @@ from lz4.block import compress
 
 from ...formats.result_file import no_results, result_stamps
 from ...formats.text import csv_rows
-from ...records import InputError, Result
+from ...records import InputError, Recording, Result
 from ...records.geometry import merged
 from ..folder import VideoFiles
-from .database import Database, with_index
+from .database import Database, Outcome, with_index
 from .facts import enter_facts, spelling_of
 from .passages import clear_passages, enter_passages
 from .tables import TABLES
@@ -26,6 +26,8 @@ How = Literal["seen", "heard", "captioned", "mentioned"]
 
 # Someone who is back on screen within this time has not left: the picture only cut to another angle.
 SAME_APPEARANCE_S = 1.0
+_RECORDINGS = "SELECT video, recording FROM videos JOIN recordings USING (no)"
+_recording = msgspec.msgpack.Decoder(Recording | None).decode
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,20 +40,45 @@ class Occurrence:
     text: str = ""
 
 
-def known_videos(out: Path) -> list[str]:
-    """The ids as of the last command, without a look at the folder."""
+def with_fresh_index(out: Path, work: Callable[[Database], Outcome]) -> Outcome:
+    """`with_index`, once the results that changed behind its back are entered."""
 
-    def read(database: Database) -> list[str]:
-        if not database.execute("SELECT 1 FROM videos LIMIT 1").fetchall():
-            refresh(database, out)
-        return [video for (video,) in database.execute("SELECT video FROM videos ORDER BY video")]
+    def refreshed(database: Database) -> Outcome:
+        stamps, stale = stale_videos(database, out, thorough=False)
+        if not stamps:
+            raise no_results(out)
+        for video in sorted(stale):
+            if result := readable_result(database, out, video):
+                with database:
+                    enter_result(database, result, stamps[video])
+        return work(database)
 
-    return with_index(out, read)
+    return with_index(out, refreshed)
+
+
+def entered_stamps(database: Database) -> dict[str, str]:
+    """By video, the stamp that its result had when it was entered."""
+    return dict(database.execute("SELECT video, stamp FROM videos"))
+
+
+def number_of(database: Database, video: str) -> int | None:
+    row = database.execute("SELECT no FROM videos WHERE video = ?", (video,)).fetchone()
+    return row and row[0]
+
+
+def load_recordings(database: Database) -> dict[str, Recording | None]:
+    return {video: _recording(packed) for video, packed in database.execute(_RECORDINGS)}
+
+
+def load_recording(database: Database, no: int) -> tuple[str, Recording | None]:
+    """With its video's id."""
+    video, packed = database.execute(f"{_RECORDINGS} WHERE no = ?", (no,)).fetchone()
+    return video, _recording(packed)
 
 
 def stale_videos(database: Database, out: Path, thorough: bool = True) -> tuple[dict[str, str], set[str]]:
     """The stamp of every result, and the videos whose entry is missing or old. Videos that have gone are removed."""
-    entered = dict(database.execute("SELECT video, stamp FROM videos"))
+    entered = entered_stamps(database)
     # Telling copies opens every file. A reader skips that while the index holds just what the last update left.
     if thorough or (stamps := result_stamps(out, entered, with_copies=True)) != entered:
         stamps = result_stamps(out, () if thorough else entered)
@@ -59,17 +86,6 @@ def stale_videos(database: Database, out: Path, thorough: bool = True) -> tuple[
         with database:
             remove_video(database, video)
     return stamps, {video for video, stamp in stamps.items() if entered.get(video) != stamp}
-
-
-def refresh(database: Database, out: Path) -> None:
-    """Enter the results that changed behind the index's back."""
-    stamps, stale = stale_videos(database, out, thorough=False)
-    if not stamps:
-        raise no_results(out)
-    for video in sorted(stale):
-        if result := readable_result(database, out, video):
-            with database:
-                enter_result(database, result, stamps[video])
 
 
 def readable_result(database: Database, out: Path, video: str) -> Result | None:
@@ -111,7 +127,7 @@ def enter_result(database: Database, result: Result, stamp: str) -> int:
 
 
 def remove_video(database: Database, video: str) -> None:
-    for (no,) in database.execute("SELECT no FROM videos WHERE video = ?", (video,)).fetchall():
+    if (no := number_of(database, video)) is not None:
         _clear(database, no)
         database.execute("UPDATE profiles SET state = 'gone' WHERE no = ?", (no,))
         database.execute("DELETE FROM revisions WHERE no = ?", (no,))

@@ -67,15 +67,14 @@ def load_spans(database: Database, video: str) -> Spans:
 
 def enter_facts(database: Database, no: int, result: Result) -> None:
     recording, (times, spans) = result.recording, _times(result)
-    fingerprint = recording.fingerprint if recording else ""
     is_whole_run = not result.settings.get("only")
     facts = Facts(
         result.duration_s,
         recording.unread_s if recording else 0.0,
         bool(result.turns) or (is_whole_run and (not recording or recording.has_sound)),
         bool(result.faces) or (is_whole_run and (not recording or recording.has_picture)),
-        _enter_cuts(database, no, result, fingerprint or result.video),
-        fingerprint,
+        _enter_cuts(database, no, result, result.fingerprint or result.video),
+        result.fingerprint,
         str(result.settings.get("name_list") or ""),
         times,
     )

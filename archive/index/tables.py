@@ -24,7 +24,6 @@ def _people(result: Result) -> Iterator[Row]:
     for person in result.people:
         speaking_s = round(person.speaking_s, 2) if has_sound else None
         visible_s = round(person.visible_s, 2) if has_picture else None
-        named_by = "+".join(sorted({evidence.source for evidence in person.evidence}))
         yield (
             result.video,
             person.name,
@@ -33,7 +32,7 @@ def _people(result: Result) -> Iterator[Row]:
             visible_s,
             round(person.confidence, 3),
             person.title,
-            named_by,
+            person.named_by,
             person.id,
         )
 

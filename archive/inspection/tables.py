@@ -47,10 +47,8 @@ class CueTables:
 
 def cue_tables(result_file: Path) -> CueTables:
     out = next((folder for folder in result_file.resolve().parents if (folder / PRIVATE).is_dir()), result_file.parent)
-    files, result = (
-        VideoFiles(out, result_file.resolve().parent.relative_to(out.resolve()).as_posix()),
-        read_result(result_file),
-    )
+    files = VideoFiles(out, result_file.resolve().parent.relative_to(out.resolve()).as_posix())
+    result = read_result(result_file)
     stills, biometrics = Stills(), files.biometrics(result)
     if (provenance := load_provenance(out, files.video)) and "stills" in provenance.stages:
         stills = StageCache(out, provenance.recording.fingerprint).load(provenance.stages["stills"], Stills) or stills

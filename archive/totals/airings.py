@@ -61,7 +61,7 @@ def _broadcasts(videos: list[str], manifest: AnyPath | None, pattern: str | None
 def _without_repeats(airings: Sequence[Airing], notes: list[str]) -> Iterator[Airing]:
     """Of those with one content that are not known to have gone out apart, the one of which most is known counts."""
     kept: dict[str, list[Airing]] = defaultdict(list)
-    for airing in sorted(airings, key=lambda airing: airing.broadcast.slot.count(None)):
+    for airing in sorted(airings, key=lambda airing: airing.broadcast.placement.count(None)):
         others = kept[airing.facts.content]
         if same := next((other for other in others if not airing.broadcast.is_apart_from(other.broadcast)), None):
             notes.append(f"{airing.video} repeats {same.video}, and is not counted.")
@@ -71,7 +71,9 @@ def _without_repeats(airings: Sequence[Airing], notes: list[str]) -> Iterator[Ai
 
 
 def _skip_overlaps(airings: Sequence[Airing], notes: list[str]) -> None:
-    timed = [(a.broadcast.slot[0], at_s, a) for a in airings if (at_s := a.broadcast.clock_s) and a.facts.duration_s]
+    timed = [
+        (a.broadcast.placement[0], at_s, a) for a in airings if (at_s := a.broadcast.clock_s) and a.facts.duration_s
+    ]
     covered_to_s: dict[str | None, float] = defaultdict(float)
     for channel, at_s, airing in sorted(timed, key=lambda row: (row[1], -row[2].facts.duration_s)):
         if channel and at_s < covered_to_s[channel]:

@@ -42,7 +42,10 @@ def _packed_numbers(profiles: Sequence[Profile]) -> bytes:
     people: list[list[Profile]] = []
     for profile in sorted(profiles, key=lambda p: (not (p.face and p.voice), p.video, p.person)):
         same = next((group for group in people if not _is_someone_else(profile, group[:MAX_COMPARED])), None)
-        people.append([profile]) if same is None else same.append(profile)
+        if same is None:
+            people.append([profile])
+        else:
+            same.append(profile)
     ranked = sorted(people, key=len, reverse=True)
     numbers = {profile.video: number for number, group in enumerate(ranked[1:], 2) for profile in group}
     return msgspec.msgpack.encode(numbers) if numbers else b""

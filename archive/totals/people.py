@@ -7,7 +7,7 @@ from functools import cache
 from ...records import ROLES, name_key
 from ...records.names.name_list import ListedPerson, NameList
 from ..index.facts import Time
-from .stretches import Stretch
+from .timeslots import Timeslot
 
 UNNAMED, UNANALYSED, NO_ROLE = "(unnamed)", "(unanalysed)", "(no role)"
 NAMED, NOT_LISTED, UNCLEAR = "(named)", "(not listed)", "(unclear)"
@@ -29,8 +29,8 @@ class People:
         given = (cell for p in self._names.people for heading, cell in p.details.items() if name_key(heading) == key)
         return [*given, NOT_LISTED, UNNAMED, UNANALYSED]
 
-    def cells(self, key: str, times: Sequence[Time], stretches: Sequence[Stretch]) -> list[str]:
-        """One for each time, which lies in the stretch at the same position."""
+    def cells(self, key: str, times: Sequence[Time], slots: Sequence[Timeslot]) -> list[str]:
+        """One for each time, which lies in the slot at the same position."""
         if key == "role":
             return [time.role or NO_ROLE for time in times]
         if key == "named":
@@ -38,7 +38,7 @@ class People:
         if key == "person":
             cells = [self._shown.setdefault(time.spelling, time.name) for time in times]
             for i in [i for i, time in enumerate(times) if time.spelling in self._namesakes]:
-                if number := self._namesakes[times[i].spelling].get(times[i].origin or stretches[i].airing.video):
+                if number := self._namesakes[times[i].spelling].get(times[i].origin or slots[i].airing.video):
                     cells[i] += f" ({number})"
             return cells
         listed, fixed = self._names.by_spelling, {"": UNNAMED, UNANALYSED: UNANALYSED}
@@ -47,7 +47,7 @@ class People:
         fixed |= {spelling: detail(spelling, None) for spelling in on_air if not self._names.is_dated(listed[spelling])}
         cells, dated = [fixed.get(time.spelling, NOT_LISTED) for time in times], on_air - fixed.keys()
         for i in [i for i, time in enumerate(times) if time.spelling in dated] if dated else ():
-            cells[i] = detail(times[i].spelling, stretches[i].day)
+            cells[i] = detail(times[i].spelling, slots[i].day)
         return cells
 
     def _detail(self, person: ListedPerson, key: str, day: date | None) -> str:

@@ -1,28 +1,28 @@
 """An output folder's `sample.csv`: moments drawn at random, and the verdicts on who speaks in them."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import numpy as np
 
+from ...formats.packed import load_json, save_json
+from ...formats.result_file import no_results, result_stamps
 from ...formats.role_labels import parse_role
-from ...formats.text import Place, csv_file, is_blank, read_table
-from ...formats.video_ids import match_videos
+from ...formats.text import OtherCells, Place, csv_file_with_others, is_blank, read_table
+from ...formats.video_ids import find_ids
 from ...records import InputError, name_key
 from ...records.files import AnyPath, write_whole
 from ...records.timecodes import clock
 from ..folder import Folder, locked
-from ..index import Database, refresh, with_index
+from ..index import Database, with_fresh_index
 from ..index.facts import Facts, Time, load_facts, load_spans, spelling_of
 from ..register import Register
 from .people import UNNAMED
 from .selection import Selection
 
-NOBODY = "(nobody)"
+NO_SPEECH = "(nobody)"
 MAX_MOMENTS = 100_000
 _COLUMNS = "video", "at", "speaker", "role", "verdict", "role_verdict"
 _AND = " + "
@@ -41,8 +41,7 @@ class Moment:
     role: str
     verdict: str = ""
     role_verdict: str = ""
-    others: tuple[tuple[str, str], ...] = ()
-    """Further columns, by heading."""
+    others: OtherCells = ()
     line: int = field(default=0, compare=False)
 
     def speakers(self, place: Place, *, judged: bool) -> list[Time]:
@@ -99,7 +98,6 @@ def draw_sample(out: AnyPath, size: int, seed: int | None = None, **selection: A
         raise InputError(f"A sample has from 1 to {MAX_MOMENTS} moments.")
 
     def draw(database: Database) -> list[Moment]:
-        refresh(database, out)
         facts, earlier = load_facts(database), load_sample(out)
         random = np.random.default_rng(None if seed is None else [abs(seed), len(earlier)])
         old = _lengths(facts, sampled_videos(out, facts) if earlier else ())
@@ -118,29 +116,27 @@ def draw_sample(out: AnyPath, size: int, seed: int | None = None, **selection: A
         moments = earlier + [_moment(database, facts, files, *places[i]) for i in random.permutation(len(places))]
         if places:
             _save(out, moments)
-        write_whole(Folder(out).sampled, msgspec.json.encode(sorted(old | new)), closed=True)
+        save_json(Folder(out).sampled, sorted(old | new))
         return moments
 
-    with_index(out, lambda database: refresh(database, out))  # refuses a folder without results before it is locked
+    if not result_stamps(out):  # before the lock makes a folder
+        raise no_results(out)
     with locked(out):
-        return with_index(out, draw)
+        return with_fresh_index(out, draw)
 
 
 def sampled_videos(out: Path, videos: Collection[str]) -> set[str]:
     """Those that the sample was drawn from. Where that record is lost, they are taken to be all."""
-    with suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
-        return msgspec.json.decode(Folder(out).sampled.read_bytes(), type=set[str])
-    return set(videos)
+    return load_json(Folder(out).sampled, set[str]) or set(videos)
 
 
 def located(out: Path, moments: Sequence[Moment], videos: Collection[str]) -> list[Moment]:
     """With each video's true id, which a spreadsheet may have changed."""
-    known = {*videos, *sampled_videos(out, ())}
-    ids = match_videos(typed, known) if (typed := {moment.video for moment in moments} - known) else {}
+    ids = find_ids({moment.video for moment in moments}, {*videos, *sampled_videos(out, ())})
     for moment in moments:
-        if moment.video in typed - ids.keys():
+        if moment.video not in ids:
             raise Place(Folder(out).sample, moment.line).error(f"there is no video {moment.video!r} here")
-    return [replace(moment, video=ids.get(moment.video, moment.video)) for moment in moments]
+    return [replace(moment, video=ids[moment.video]) for moment in moments]
 
 
 def speakers_at(database: Database, video: str, facts: Facts, at_s: float) -> list[Time]:
@@ -171,10 +167,10 @@ def _videos_of(selection: Selection, out: Path, facts: Mapping[str, Facts]) -> s
     """With no selection, repeats are among them, since a manifest may yet show them to be rebroadcasts."""
     if not (selection.where or selection.since or selection.until):
         return set(facts)
-    stretches, keys = selection.stretches(out, facts, (), [])
+    slots, keys = selection.slots(out, facts, (), [])
     if unknown := [condition.key for condition in selection.conditions() if condition.key not in keys]:
         raise InputError(f"A sample is of whole videos, which have no {unknown[0]!r}. Choose from {', '.join(keys)}.")
-    return {stretch.airing.video for stretch in stretches}
+    return {slot.airing.video for slot in slots}
 
 
 def _lengths(facts: Mapping[str, Facts], videos: Collection[str]) -> dict[str, float]:
@@ -195,16 +191,12 @@ def _moment(
     times = speakers_at(database, video, facts[video], at_s)
     speaker, role = _AND.join(time.name or UNNAMED for time in times), _AND.join(time.role for time in times)
     where = ("player_time", f"{clock(at_s)}.{round(10 * at_s) % 10}"), ("file", files.get(video, ""))
-    return Moment(video, at_s, speaker or NOBODY, role.strip(), others=where)
+    return Moment(video, at_s, speaker or NO_SPEECH, role.strip(), others=where)
 
 
 def _save(out: Path, moments: Sequence[Moment]) -> None:
-    headings = list(dict.fromkeys(heading for moment in moments for heading, _ in moment.others))
-    rows = (
-        (m.video, m.at_s, m.speaker, m.role, m.verdict, m.role_verdict, *map(dict(m.others).get, headings))
-        for m in moments
-    )
-    write_whole(Folder(out).sample, csv_file((*_COLUMNS, *headings), rows))
+    rows = [((m.video, m.at_s, m.speaker, m.role, m.verdict, m.role_verdict), m.others) for m in moments]
+    write_whole(Folder(out).sample, csv_file_with_others(_COLUMNS, rows))
 
 
 def _word(text: str) -> str:

@@ -14,7 +14,7 @@ from ...records.files import AnyPath
 from ..index.facts import Facts
 from .airings import find_airings
 from .people import PERSON_KEYS
-from .stretches import BROADCAST_KEYS, HOUR_S, Schedule, Stretch, stretches_of
+from .timeslots import BROADCAST_KEYS, HOUR_S, SegmentLog, Timeslot, slots_of
 
 _SYNONYMS = {"name": "person", "program": "programme", "show": "programme", "day": "date"}
 _MAX_SUGGESTED = 12
@@ -59,14 +59,14 @@ class Selection:
             values.setdefault((key_for(found[1]), bool(found[2])), []).append(found[3].strip())
         return [Condition(key, tuple(own), is_negated) for (key, is_negated), own in values.items()]
 
-    def stretches(
+    def slots(
         self, out: Path, done: Mapping[str, Facts], keys: Collection[str], notes: list[str]
-    ) -> tuple[list[Stretch], list[str]]:
+    ) -> tuple[list[Timeslot], list[str]]:
         """Those that are selected, and the keys that they have. Conditions on people are left to the caller."""
         airings = find_airings(out, done, self.manifest, self.pattern, notes)
         videos = {airing.video for airing in airings}
-        schedules = [Schedule(Path(file), {*videos, *done}) for file in listed(self.segments)]
-        segments = [segment.cells for schedule in schedules for segment in schedule.segments]
+        logs = [SegmentLog(Path(file), {*videos, *done}) for file in listed(self.segments)]
+        segments = [segment.cells for log in logs for segment in log.segments]
         given = {key for cells in (*segments, *(airing.broadcast.details for airing in airings)) for key in cells}
         given |= {"video", *(BROADCAST_KEYS if self.manifest or self.pattern else ())}
         given, conditions = given - {*PERSON_KEYS}, self.conditions()
@@ -76,25 +76,25 @@ class Selection:
         if self.exclude and "kind" not in given:
             raise InputError("--exclude needs --segments, or a manifest, with a column headed kind.")
         step_s = HOUR_S if "hour" in wanted else DAY_S
-        found = [stretch for airing in airings for stretch in stretches_of(airing, schedules, step_s)]
-        for schedule in schedules:
-            schedule.check(videos, notes)
+        found = [slot for airing in airings for slot in slots_of(airing, logs, step_s)]
+        for log in logs:
+            log.check(videos, notes)
         tests = [
-            each.test([stretch.cell(each.key) for stretch in found], (own.get(each.key) or "-" for own in segments))
+            each.test([slot.cell(each.key) for slot in found], (own.get(each.key) or "-" for own in segments))
             for each in conditions
             if each.key in given
         ]
         chosen = list(compress(found, map(all, zip(*tests, strict=True)))) if tests else found
         return self._in_period(chosen, notes) if self.since or self.until else chosen, sorted(given)
 
-    def _in_period(self, stretches: list[Stretch], notes: list[str]) -> list[Stretch]:
+    def _in_period(self, slots: list[Timeslot], notes: list[str]) -> list[Timeslot]:
         first = parse_period(self.since)[0] if self.since else date.min
         last = parse_period(self.until)[1] if self.until else date.max
         if last < first:
             raise InputError(f"The period would end on {last}, before it starts on {first}.")
-        if undated := sorted({stretch.airing.video for stretch in stretches if not stretch.day}):
+        if undated := sorted({slot.airing.video for slot in slots if not slot.day}):
             notes.append(f"{len(undated)} of the videos, such as {undated[0]}, have no date and are left out.")
-        return [stretch for stretch in stretches if (day := stretch.day) and first <= day <= last]
+        return [slot for slot in slots if (day := slot.day) and first <= day <= last]
 
 
 def label_key(cell: str) -> str:

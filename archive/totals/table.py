@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from .entries import Entries
 from .estimates import MIN_MOMENTS, Groups, Numbers, Positions, corrected_shares
 from .people import LAST_CELLS, UNANALYSED
 from .selection import label_key
-from .times import Times
 from .verdicts import DRAWN, NOW, VERDICT, Verdicts
 
 _SHARE_DECIMALS = 6
@@ -35,18 +35,19 @@ class KeyColumn:
     """In order."""
     codes: Positions
     """For each entry."""
-    of_stretch: Positions
+    of_cell: Positions
+    """For each of the cells that it was made from."""
 
 
-def coded(cells: Sequence[str], places: Positions | None = None, *, is_free: bool = True) -> KeyColumn:
-    """The cells are the entries', or with `places`, the stretches'. In free text, `Green` and `GREEN` are one."""
+def coded(cells: Sequence[str], positions: Positions, *, is_free: bool = True) -> KeyColumn:
+    """`positions` give each entry's cell. In free text, `Green` and `GREEN` are one."""
     first: dict[str, str] = {}
-    shown = {cell: first.setdefault(label_key(cell), cell) if is_free else cell for cell in dict.fromkeys(cells)}
-    labels = sorted({*shown.values()})
+    shown = {cell: first.setdefault(label_key(cell), cell) for cell in dict.fromkeys(cells)} if is_free else {}
+    labels = sorted(first.values() if is_free else set(cells))
     numbers = {label: number for number, label in enumerate(labels)}
-    numbers = {cell: numbers[label] for cell, label in shown.items()} if is_free else numbers
+    numbers |= {cell: numbers[label] for cell, label in shown.items()}
     codes = np.fromiter(map(numbers.__getitem__, cells), np.intp, len(cells))
-    return KeyColumn(labels, codes if places is None else codes[places], codes)
+    return KeyColumn(labels, codes[positions], codes)
 
 
 def _joined(columns: Sequence[Positions], size: int) -> Positions:
@@ -57,16 +58,16 @@ def _joined(columns: Sequence[Positions], size: int) -> Positions:
     return joined
 
 
-class Tally:
+class Pivot:
     """`places` are the keys that are not about people. If `is_grouped`, shares are taken within them."""
 
-    def __init__(self, columns: Mapping[str, KeyColumn], places: list[str], is_grouped: bool, entries: Times) -> None:
+    def __init__(self, columns: Mapping[str, KeyColumn], places: list[str], is_grouped: bool, entries: Entries) -> None:
         self._columns, self._entries, self._groups = columns, entries, places if is_grouped else []
         self._kept = kept = np.flatnonzero(entries.is_kept)
         self._row = _joined([column.codes[kept] for column in columns.values()], len(kept))
         self._first = kept[np.unique(self._row, return_index=True)[1]]
-        place = _joined([columns[key].of_stretch for key in places], len(entries.all_stretches))
-        self._place, self._group_of_stretch = place[entries.places[self._first]], place * is_grouped
+        place = _joined([columns[key].of_cell for key in places], len(entries.slots))
+        self._place, self._group_of_slot = place[entries.places[self._first]], place * is_grouped
         self._group = self._place * is_grouped
         ranks = (
             np.array([_RANKS.get(label, 0) for label in column.labels], int)[column.codes[self._first]]
@@ -78,7 +79,7 @@ class Tally:
     def totals(self, share: bool, notes: list[str]) -> Totals:
         entries, size = self._entries, len(self._first)
         speaking_s, visible_s = (np.bincount(self._row, side, size) for side in entries.seconds[self._kept].T)
-        video = coded([stretch.airing.video for stretch in entries.all_stretches], entries.places, is_free=False).codes
+        video = coded([slot.airing.video for slot in entries.slots], entries.places, is_free=False).codes
         pairs = np.sort((video[self._kept] * size + self._row)[entries.is_on_air[self._kept]])
         videos = np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] % max(size, 1), minlength=size)
         figures: dict[str, Any] = {"speaking_s": speaking_s.round(2), "visible_s": visible_s.round(2), "videos": videos}
@@ -108,11 +109,11 @@ class Tally:
         """Results that changed at a sampled moment may have changed just there, or at all such moments. The interval
         holds both cases: that castlist errs as it did at the draw, and as it does now.
         """
-        entries, group = self._entries, self._group_of_stretch
+        entries, group = self._entries, self._group_of_slot
         heard_s, hits = np.bincount(group, entries.sound_s), np.array(verdicts.hits, np.intp).reshape(-1, 2)
         hits[:, 1] = group[hits[:, 1]]
         moments, times = (np.bincount(own[:, 1], minlength=len(heard_s)) for own in (np.unique(hits, axis=0), hits))
-        is_new = (entries.sound_s > 0) & [s.airing.video not in verdicts.videos for s in entries.all_stretches]
+        is_new = (entries.sound_s > 0) & [s.airing.video not in verdicts.videos for s in entries.slots]
         if is_new.any():
             notes.append("Videos that the sample does not cover leave shares uncorrected; run `castlist sample` again.")
             moments[group[is_new]] = 0

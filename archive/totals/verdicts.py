@@ -1,4 +1,4 @@
-"""Sets the verdicts of a sample beside what castlist said, stretch by stretch."""
+"""Sets the verdicts of a sample beside what castlist said, slot by slot."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,7 @@ from ..folder import Folder
 from ..index import Database
 from ..index.facts import Facts, Time, spelling_of
 from .sample import load_sample, located, sampled_videos, speakers_at
-from .stretches import Stretch
+from .timeslots import Timeslot
 
 VERDICT, DRAWN, NOW = range(3)
 """Who says that someone speaks: the judge, castlist when the moment was drawn, or castlist now."""
@@ -25,7 +25,7 @@ class Verdicts:
     videos: set[str]
     """Those that the sample stands for."""
     hits: list[tuple[int, int]] = field(default_factory=list)
-    """A judged moment, and a stretch that holds it."""
+    """A judged moment, and a slot that holds it."""
     claims: list[tuple[int, int, int]] = field(default_factory=list)
     """The same, and the side that says so, for each of `times`."""
     times: list[Time] = field(default_factory=list)
@@ -35,7 +35,7 @@ def load_verdicts(
     database: Database,
     out: Path,
     facts: Mapping[str, Facts],
-    stretches: Sequence[Stretch],
+    slots: Sequence[Timeslot],
     by_role: bool,
     notes: list[str],
 ) -> Verdicts | None:
@@ -48,12 +48,12 @@ def load_verdicts(
         notes.append(f"Shares by role are not corrected, since no moment of {file} has a role_verdict.")
         return None
     by_video, verdicts = defaultdict(list), Verdicts(sampled_videos(out, facts))
-    for position, stretch in enumerate(stretches):
-        by_video[stretch.airing.video].append(position)
+    for position, slot in enumerate(slots):
+        by_video[slot.airing.video].append(position)
     renamed = {spelling_of(c.was): c.name for c in load_corrections(out).values() if c.was and c.name and not c.video}
     unjudged = changed = 0
     for number, moment in enumerate(moments):
-        holders = [i for i in by_video[moment.video] if stretches[i].start_s <= moment.at_s < stretches[i].end_s]
+        holders = [i for i in by_video[moment.video] if slots[i].start_s <= moment.at_s < slots[i].end_s]
         if not holders or not (own := facts.get(moment.video)):
             continue
         judged, drawn = (

@@ -38,10 +38,8 @@ def fuse(
     from ..summary import print_summary
 
     options = options_for(out, chosen(unset, names=names, role_model=role_model, strategy=strategy, without=without))
-    videos, loaded = (
-        read_cues(cues),
-        load_fusion(options.names, options.role_model, options.strategy, options.without, options.models),
-    )
+    videos = read_cues(cues)
+    loaded = load_fusion(options.names, options.role_model, options.strategy, options.without, options.models)
     if min_confidence is not None:
         loaded = replace(loaded, min_confidence=min_confidence)
     progress = track(videos, "Fusing", console=notices, transient=True, disable=not notices.is_terminal)

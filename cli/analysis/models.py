@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
+from ..messages import say
 from ..options import ModelSetChoice, ModelsFolder, WhisperName
+from ..tables import print_table
 
 
 def models(
@@ -20,13 +22,9 @@ def models(
     whisper: WhisperName = None,
 ) -> None:
     """Show the models in use and their licences, or fetch them."""
-    from rich import box
-    from rich.table import Table
-
     from ...models.store.model_store import ModelStore
     from ...models.store.registry import MINILM, RESNET
     from ...models.store.selection import Choice, expected_choices, select_models
-    from ..messages import output, plain
 
     store = ModelStore(folder)
     if download or fill:
@@ -35,28 +33,19 @@ def models(
         store.identity(MINILM.files)
         if fill:
             store.copy_to(fill, [file for model in (*selection.values(), MINILM, RESNET) for file in model.files])
-    table, notes = Table("Slot", "Model", "Licence", "Files", box=box.SIMPLE_HEAD, pad_edge=False), []
+    rows, notes = [], []
     choices = expected_choices(store, model_set or "auto", whisper).items()
     for slot, choice in (*choices, ("roles", Choice(MINILM)), ("training roles", Choice(RESNET))):
         paths = list(filter(None, map(store.find, choice.model.files)))
         place = "in the cache" if all(path.is_relative_to(store.cache) for path in paths) else "in your folder"
         size = f"{sum(path.stat().st_size for path in paths) / 1e6:.1f} MB {place}"
-        table.add_row(
-            *map(
-                plain,
-                (
-                    slot,
-                    choice.model.name,
-                    choice.model.licence,
-                    size if len(paths) == len(choice.model.files) else "not fetched yet",
-                ),
-            )
-        )
+        is_whole = len(paths) == len(choice.model.files)
+        rows.append((slot, choice.model.name, choice.model.licence, size if is_whole else "not fetched yet"))
         if choice.reason:
             notes.append(f"{choice.model.name} is the light stand-in for {slot}: {choice.reason}.")
-    table.add_row("names, roles, fusion", "castlist's own", "Apache-2.0", "in the package")
-    output.print(table)
+    rows.append(("names, roles, fusion", "castlist's own", "Apache-2.0", "in the package"))
+    print_table(("Slot", "Model", "Licence", "Files"), rows)
     notes += [f"Cache: {store.cache}", *([f"Your folder: {store.folder}"] if store.folder else [])]
     if fill:
         notes.append(f"Copy {fill} to the other machine, and give it with --models or CASTLIST_MODELS.")
-    output.print(plain("\n".join(notes)), soft_wrap=True)
+    say("\n".join(notes))

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from ...records.errors import InputError
-from ..listing import AsCsv, Finished, print_columns, print_csv
+from ..options import AsCsv, Finished
+from ..tables import print_columns, print_csv
 
 SHOWN = 20  # of each state
 
@@ -37,5 +38,5 @@ def status(
         if everything or counts[row.state] <= SHOWN:
             shown.append(row[:3])
     print_columns(("State", "Video", "Reason"), shown)
-    more = " --all lists them all." * (len(shown) < len(rows))
+    more = " --all lists them all." if len(shown) < len(rows) else ""
     return typer.echo(", ".join(f"{counts[state]} {state}" for state in STATES) + f".{more}")

@@ -1,22 +1,15 @@
 """`castlist clips`: a person's sound bites."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 import typer
 
 from ...records.errors import InputError
-from ..listing import Finished
-from ..messages import notify, output, plain
+from ..messages import notify, say
+from ..options import Finished, Videos
 
-
-class ClipFormat(StrEnum):
-    mp4 = "mp4"
-    edl = "edl"
-    fcpxml = "fcpxml"
-    xml = "xml"
-    otio = "otio"
+ClipFormat = Literal["mp4", "edl", "fcpxml", "xml", "otio"]
 
 
 def clips(
@@ -30,17 +23,18 @@ def clips(
         ClipFormat | None,
         typer.Option("--format", "-f", case_sensitive=False, help="Else mp4. xml is Final Cut 7's, for Premiere."),
     ] = None,
-    video: Annotated[list[str] | None, typer.Option(help="Only this video. Can be repeated.")] = None,
+    video: Videos = None,
     handles: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="Added before and after each clip.")] = 0,
 ) -> None:
     """Cut a person's sound bites as MP4 files, or write them as a timeline in source timecode."""
-    from ...archive.sound_bites import sound_bites
     from ...formats.exports.files import chosen_results
-    from ...pipeline.clips import Clipper, file_name
+    from ...pipeline.clips.clipper import Clipper, file_name
+    from ...pipeline.clips.sound_bites import sound_bites
 
-    meant = None if target.is_dir() else ClipFormat.__members__.get(target.suffix[1:].lower())
-    format = format or meant or ClipFormat.mp4
-    if meant == ClipFormat.mp4 or meant not in (None, format) or (target.is_file() and not meant):
+    meant = next((each for each in get_args(ClipFormat) if target.suffix.lower() == f".{each}"), None)
+    meant = None if target.is_dir() else meant
+    format = format or meant or "mp4"
+    if meant == "mp4" or meant not in (None, format) or (target.is_file() and not meant):
         raise InputError(f"{target} cannot hold {format} clips; give a folder with -o")
     faults: list[str] = []
 
@@ -50,14 +44,14 @@ def clips(
 
     found = sound_bites(out, name, saying, list(chosen_results(out, video)) if video else ())
     clipper, count = Clipper(out, handles, warn), 0
-    if format == ClipFormat.mp4:
+    if format == "mp4":
         files = clipper.write_files(found, target)
     else:
         files = clipper.write_timelines(found, target if meant else target / f"{file_name(name)}.{format}")
     for file in files:
-        output.print(plain(file), soft_wrap=True)
+        say(file)
         count += 1
     if not count and not faults:
         notify(f"{name} is never heard" + (f" saying {saying!r}" if saying else "") + ", so nothing was written.")
-    if faults and (format == ClipFormat.mp4 or not count):
+    if faults and (format == "mp4" or not count):
         raise typer.Exit(1)

@@ -1,11 +1,12 @@
 """`castlist evaluate`: scores against reference annotations."""
 
-import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from ..messages import write_out
 
 
 def evaluate(
@@ -61,8 +62,7 @@ def evaluate(
     first, second = score(out), other and score(other)
     if as_json:
         text = evaluation.compare(first, second).to_json(orient="index", indent=1) if second else first.to_json(errors)
-        sys.stdout.buffer.write(f"{text}\n".encode())
-        sys.stdout.buffer.flush()
+        write_out([text, "\n"])
     elif second:
         print_comparison(first, second, everything)
     else:

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from ..listing import Finished, Manifest, Pattern, Since, Until, Where
-from ..messages import notify, output, plain
+from ..messages import notify, say
+from ..options import Finished, Manifest, Pattern, Since, Until, Where
 
 
 def sample(
@@ -25,7 +25,7 @@ def sample(
     selection = {"where": where or (), "since": since, "until": until, "manifest": manifest, "pattern": pattern}
     moments = draw_sample(out, size, seed, **selection)
     left = sum(not moment.verdict for moment in moments)
-    output.print(plain(f"{Folder(out).sample} has {len(moments)} moments, {left} still to be judged."), soft_wrap=True)
+    say(f"{Folder(out).sample} has {len(moments)} moments, {left} still to be judged.")
     if left:
         notify(
             f"Judge them in `castlist serve {out}`, or fill in the column verdict: right, the right name, "

@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from ..listing import AsCsv, Finished, print_columns, print_csv
 from ..messages import notify
+from ..options import AsCsv, Finished
+from ..tables import print_columns, print_csv
 
 SHOWN = 200  # lines; more than anyone reads on a screen
 
@@ -43,7 +44,7 @@ def search(
             "From": [clock_within(hit.start, hit.end) for hit in shown],
             "To": [clock(math.ceil(hit.end)) for hit in shown],
             "Timecode": [hit.timecode for hit in shown],
-            "Name": [hit.name or "(unnamed)" * (hit.how != "screen") for hit in shown],
+            "Name": [hit.name or ("" if hit.how == "screen" else "(unnamed)") for hit in shown],
             "Role": [hit.role for hit in shown],
             "How": [hit.how for hit in shown],
             "Title or words": [hit.text for hit in shown],

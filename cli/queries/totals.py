@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..listing import AsCsv, Finished, Manifest, Pattern, Since, Until, Where, print_columns, print_csv
 from ..messages import notify
+from ..options import AsCsv, Finished, Manifest, Pattern, Since, Until, Where, split
+from ..tables import print_columns, print_csv
 
 if TYPE_CHECKING:
     from ...archive.totals import Totals
@@ -58,14 +59,14 @@ def totals(
 
     table = add_up(
         out,
-        _split(by) or ["person"],
+        split(by) or ["person"],
         names=names,
         share=share,
         merge_namesakes=merge_namesakes,
         manifest=manifest,
         pattern=pattern,
         segments=segments or (),
-        exclude=_split(exclude),
+        exclude=split(exclude),
         where=where or (),
         since=since,
         until=until,
@@ -74,15 +75,14 @@ def totals(
         from ...report.totals_chart import save_chart
 
         save_chart(table, plot)
-    print_csv(table.columns, table.rows) if csv else _print(table)
+    if csv:
+        print_csv(table.columns, table.rows)
+    else:
+        _print(table)
     for note in table.notes if csv else table.notes[-MAX_NOTES:]:
         notify(note, "dim")
     if len(table.notes) > MAX_NOTES and not csv:
         notify(f"There are {len(table.notes) - MAX_NOTES} more such notes; with --csv, all are shown.", "dim")
-
-
-def _split(given: list[str] | None) -> list[str]:
-    return [part for text in given or () for part in text.split(",") if part.strip()]
 
 
 def _print(table: "Totals") -> None:

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from ...records.errors import InputError
-from ..listing import Finished
-from ..messages import notify, output, plain
+from ...records.errors import InputError, some
+from ..messages import notify, say
+from ..options import Finished
 
 MAX_LISTED = 5  # videos, of those that changed
 
@@ -58,13 +58,12 @@ def correct(
         done = amending.correct(out, amending.everywhere(out, new, videos) if everywhere else [new])
         given = new.speaker or new.face
         if taken:
-            output.print(plain(taken), soft_wrap=True)
+            say(taken)
     else:
         done = amending.correct(out)
     write_report(out)
-    if changed := done.changed:
-        more = f" and {len(changed) - MAX_LISTED} more" if len(changed) > MAX_LISTED else ""
-        output.print(plain(f"Corrected {', '.join(changed[:MAX_LISTED])}{more}."), soft_wrap=True)
+    if done.changed:
+        say(f"Corrected {some(done.changed, MAX_LISTED)}.")
     else:
         notify("The results already follow the corrections.")
     if given:
@@ -73,12 +72,12 @@ def correct(
 
 def _show_reach(out: Path, video: str, name: str) -> None:
     from ...archive import load
-    from ...formats.video_ids import match_videos
+    from ...formats.video_ids import find_ids
     from ...records.timecodes import clock
 
     results = load(out)
-    result = results[match_videos([video], results)[video]]
+    result = results[find_ids([video], results)[video]]
     for person in (person for person in result.people if person.name == " ".join(name.split())):
         shots = sum(appearance.person == person.id for appearance in result.appearances)
         times = f"speaks for {clock(round(person.speaking_s))} and is seen for {clock(round(person.visible_s))}"
-        output.print(plain(f"{person.name} {times}, in {shots} shots of {result.video}."), soft_wrap=True)
+        say(f"{person.name} {times}, in {shots} shots of {result.video}.")

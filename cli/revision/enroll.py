@@ -7,9 +7,9 @@ import typer
 
 from ...models.store.selection import ModelSet
 from ...records.errors import InputError
-from ..listing import print_columns
 from ..messages import notify
 from ..options import ModelSetChoice, ModelsFolder
+from ..tables import print_columns
 
 if TYPE_CHECKING:
     from ...archive.recognition.gallery import Gallery

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ...records.errors import InputError
-from ..messages import notify, output, plain
+from ...records.errors import InputError, counted
+from ..messages import notify, say
 
 
 def forget(
@@ -39,10 +39,10 @@ def forget(
         write_report(out)
         names |= removal.names
         left.update(recordings_in(folder, out, removal.videos))
-        done.append(f"{len(removal.videos)} video{'s' * (len(removal.videos) != 1)} of {out}")
+        done.append(f"{counted(len(removal.videos), 'video')} of {out}")
     done += [f"the gallery {gallery.folder}" for gallery in galleries if gallery.remove(*names)]
     if left := left.union(*(files_naming(folder, names) for folder in folders)):
         notify(f"{name} is still in these files, which are yours to change or delete:", "red")
         notify("\n".join(map(str, sorted(left))))
         raise typer.Exit(1)
-    output.print(plain(f"Removed {name} from {' and '.join(done)}."), soft_wrap=True)
+    say(f"Removed {name} from {' and '.join(done)}.")

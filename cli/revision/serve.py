@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ..listing import Finished
 from ..messages import notify
+from ..options import Finished
 
 
 def serve(
@@ -18,7 +18,7 @@ def serve(
     import webbrowser
     from threading import Thread
 
-    from ...server.listening import listening
+    from ...server.listener import listening
 
     with listening(out, port) as server, suppress(KeyboardInterrupt):
         typer.echo(server.address)

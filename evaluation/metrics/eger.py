@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..names import has_name
 from ..settings import Settings
-from ..timeline import Stretch, Timeline, pairs
+from ..timeline import Interval, Timeline, pairs
 from .tally import Mistake, Rate, Tally, error_rate, share
 
 EARLY_CONFUSION_COST = 0.5
@@ -24,22 +24,22 @@ def eger(name: str, timelines: list[Timeline], settings: Settings) -> Tally:
     for timeline in timelines:
         video = timeline.video
         tally.counts[video, ""]["reference"] += 0  # a video in which nobody is expected or given still has a score
-        for stretch in timeline.by_name(timeline.instants(settings)):
+        for interval in timeline.by_name(timeline.instants(settings)):
             for prefix, anonymous in (("", settings.anonymous), ("early_", True)):
-                for kind, expected, given in _pairs(stretch, anonymous):
+                for kind, expected, given in _pairs(interval, anonymous):
                     counts = tally.counts[video, expected or given or ""]
-                    counts[prefix + kind] += stretch.weight
-                    counts[prefix + "reference"] += stretch.weight * (expected is not None)
+                    counts[prefix + kind] += interval.weight
+                    counts[prefix + "reference"] += interval.weight * (expected is not None)
                     if kind != "correct" and not prefix:
                         cost = settings.confusion_cost if kind == "confusion" else 1.0
-                        tally.blame(Mistake(video, kind, expected, given), cost * stretch.weight, stretch.span)
+                        tally.blame(Mistake(video, kind, expected, given), cost * interval.weight, interval.span)
             for count, people in (
-                ("named_reference", stretch.expected),
-                ("named_hypothesis", stretch.given),
-                ("named_correct", stretch.expected & stretch.given),
+                ("named_reference", interval.expected),
+                ("named_hypothesis", interval.given),
+                ("named_correct", interval.expected & interval.given),
             ):
                 for person in filter(has_name, people):
-                    tally.counts[video, person][count] += stretch.weight
+                    tally.counts[video, person][count] += interval.weight
     return tally
 
 
@@ -50,11 +50,11 @@ def _rate(prefix: str, cost: float) -> Rate:
     )
 
 
-def _pairs(stretch: Stretch, anonymous: bool) -> Iterator[tuple[str, str | None, str | None]]:
+def _pairs(interval: Interval, anonymous: bool) -> Iterator[tuple[str, str | None, str | None]]:
     """Any two unnamed people match."""
-    expected, given = (sorted(filter(has_name, side)) for side in (stretch.expected, stretch.given))
+    expected, given = (sorted(filter(has_name, side)) for side in (interval.expected, interval.given))
     if anonymous:
-        unnamed, others = (sorted(x for x in side if not has_name(x)) for side in (stretch.expected, stretch.given))
+        unnamed, others = (sorted(x for x in side if not has_name(x)) for side in (interval.expected, interval.given))
         yield from (("correct", a, b) for a, b in zip(unnamed, others, strict=False))
         expected += unnamed[len(others) :]
         given += others[len(unnamed) :]

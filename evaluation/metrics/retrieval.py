@@ -40,8 +40,7 @@ def mean_average_precision(reference: Annotations, hypothesis: Annotations) -> T
         ranked = shots.ranked.get(name or "", [])
         precision = average_precision(ranked, relevant)
         tally.counts[ALL_VIDEOS, query].update(queries=1, average_precision=precision, relevant_shots=len(relevant))
-        for video in sorted({video for video, _ in relevant}):
-            own = average_precision([s for s in ranked if s[0] == video], {s for s in relevant if s[0] == video})
+        for video, own in _by_video(ranked, relevant).items():
             within[video, query].update(queries=1, average_precision=own)
         if precision < 1:
             kind, wrong = _wrong_shots(ranked, relevant)
@@ -71,12 +70,8 @@ def evidence_weighted(reference: Annotations, hypothesis: Annotations) -> Tally:
             proof = offered[name]
             correct = any((query, proof.video, proof.shot, source) in accepted for source in (proof.source, "both"))
         ranked = shots.ranked.get(name or "", [])
-        for video in (ALL_VIDEOS, *sorted({video for video, _ in relevant})):
-            here = (
-                [s for s in ranked if video in (ALL_VIDEOS, s[0])],
-                {s for s in relevant if video in (ALL_VIDEOS, s[0])},
-            )
-            precision = average_precision(*here)
+        precisions = {ALL_VIDEOS: average_precision(ranked, relevant)} | _by_video(ranked, relevant)
+        for video, precision in precisions.items():
             (within if video else tally.counts)[video, query].update(
                 queries=1, correct=correct, average_precision=precision, weighted_precision=correct * precision
             )
@@ -87,6 +82,14 @@ def average_precision(ranked: Iterable[_Shot], relevant: set[_Shot]) -> float:
     """As in the official scorer, a query with no relevant shot scores 1."""
     ranks = [rank for rank, shot in enumerate(ranked, 1) if shot in relevant]
     return sum(hits / rank for hits, rank in enumerate(ranks, 1)) / len(relevant) if relevant else 1.0
+
+
+def _by_video(ranked: list[_Shot], relevant: set[_Shot]) -> dict[str, float]:
+    """The average precision within each video that has a relevant shot."""
+    return {
+        video: average_precision([s for s in ranked if s[0] == video], {s for s in relevant if s[0] == video})
+        for video in sorted({video for video, _ in relevant})
+    }
 
 
 def _shots(reference: Annotations, hypothesis: Annotations) -> _Shots:

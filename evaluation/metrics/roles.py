@@ -33,9 +33,9 @@ def role_scores(reference: Annotations, hypothesis: Annotations, timelines: list
     voices = {video: _main_voices(timeline) for video, timeline in heard.items()}
     spans = defaultdict(list)
     for timeline in timelines:
-        for stretch in timeline.seconds():
-            for person in stretch.expected:
-                spans[timeline.video, person].append(stretch.span)
+        for interval in timeline.seconds():
+            for person in interval.expected:
+                spans[timeline.video, person].append(interval.span)
     with_turns = {timeline.video for timeline in timelines if timeline.reference}
     for (video, person), role in expected.items():
         counts = tally.counts[video, person]
@@ -69,11 +69,11 @@ def _count_seconds(tally: Tally, timelines: list[Timeline], expected: _Roles, gi
 
     for timeline in timelines:
         both = replace(timeline, reference=tagged(timeline.reference, expected))
-        for stretch in replace(both, hypothesis=tagged(timeline.hypothesis, given)).seconds():
-            guesses = {tag.partition(" ")[0] for tag in stretch.given}
-            for role, _, person in (tag.partition(" ") for tag in sorted(stretch.expected)):
-                tally.counts[timeline.video, person]["reference_s"] += stretch.weight
-                tally.counts[timeline.video, person]["correct_s"] += stretch.weight * (role in guesses)
+        for interval in replace(both, hypothesis=tagged(timeline.hypothesis, given)).seconds():
+            guesses = {tag.partition(" ")[0] for tag in interval.given}
+            for role, _, person in (tag.partition(" ") for tag in sorted(interval.expected)):
+                tally.counts[timeline.video, person]["reference_s"] += interval.weight
+                tally.counts[timeline.video, person]["correct_s"] += interval.weight * (role in guesses)
 
 
 def _macro_f1(sums: Sums) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from ..names import has_name
-from ..timeline import Stretch, Timeline, pairs
+from ..timeline import Interval, Timeline, pairs
 from .tally import Tally, error_rate, share
 
 
@@ -20,29 +20,29 @@ def diarization_error(timelines: list[Timeline], collar_s: float) -> Tally:
         },
     )
     for timeline in timelines:
-        stretches = timeline.seconds(collar_s)
-        speakers = _best_speakers(stretches)
-        for stretch in stretches:
-            given = sorted(speakers.get(voice, f"extra {voice}") for voice in stretch.given)
-            for kind, expected, other in pairs(sorted(stretch.expected), given):
+        intervals = timeline.seconds(collar_s)
+        speakers = _best_speakers(intervals)
+        for interval in intervals:
+            given = sorted(speakers.get(voice, f"extra {voice}") for voice in interval.given)
+            for kind, expected, other in pairs(sorted(interval.expected), given):
                 counts = tally.counts[timeline.video, expected or other or ""]
-                counts[kind] += stretch.weight
-                counts["reference"] += stretch.weight * (expected is not None)
+                counts[kind] += interval.weight
+                counts["reference"] += interval.weight * (expected is not None)
     return tally
 
 
-def shared_seconds(stretches: list[Stretch]) -> dict[tuple[str, str], float]:
+def shared_seconds(intervals: list[Interval]) -> dict[tuple[str, str], float]:
     """For how long each person of the reference coincides with each of the hypothesis."""
     seconds: dict[tuple[str, str], float] = defaultdict(float)
-    for stretch in stretches:
-        for expected in stretch.expected:
-            for given in stretch.given:
-                seconds[expected, given] += stretch.weight
+    for interval in intervals:
+        for expected in interval.expected:
+            for given in interval.given:
+                seconds[expected, given] += interval.weight
     return dict(sorted(seconds.items()))
 
 
-def _best_speakers(stretches: list[Stretch]) -> dict[str, str]:
-    seconds = shared_seconds(stretches)
+def _best_speakers(intervals: list[Interval]) -> dict[str, str]:
+    seconds = shared_seconds(intervals)
     speakers, voices = (sorted({pair[side] for pair in seconds}) for side in (0, 1))
     matrix = np.array([[seconds.get((a, b), 0.0) for b in voices] for a in speakers]).reshape(
         len(speakers), len(voices)
@@ -56,10 +56,10 @@ def speaking_time(timelines: list[Timeline]) -> Tally:
     rate = {"speaking_time_error": lambda sums: error_rate(sums["absolute_error_s"], sums["reference_s"])}
     tally = Tally("speaking_time", dict(rate))
     for timeline in timelines:
-        for stretch in timeline.by_name(timeline.seconds()):
-            for count, people in (("reference_s", stretch.expected), ("hypothesis_s", stretch.given)):
+        for interval in timeline.by_name(timeline.seconds()):
+            for count, people in (("reference_s", interval.expected), ("hypothesis_s", interval.given)):
                 for person in filter(has_name, people):
-                    tally.counts[timeline.video, person][count] += stretch.weight
+                    tally.counts[timeline.video, person][count] += interval.weight
     for counts in tally.counts.values():
         counts["absolute_error_s"] = abs(counts["hypothesis_s"] - counts["reference_s"])
     return tally

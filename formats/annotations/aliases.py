@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...records import name_key
-from ..text import Place, read_lines, read_table
+from ..text import Place, read_lines, read_table, synonyms_of
 from .labels import suffix_of
 
-_SYNONYMS = {
-    **dict.fromkeys(("aliases", "variant", "variants", "spelling", "from"), "alias"),
-    **dict.fromkeys(("canonical", "canonical_name", "person", "to"), "name"),
-}
+_SYNONYMS = synonyms_of(
+    {"alias": "aliases variant variants spelling from", "name": "canonical canonical_name person to"}
+)
 
 
 def read_aliases(path: Path) -> dict[str, str]:

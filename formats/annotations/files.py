@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ...records import InputError
+from ...records.errors import some
 from ..text import read_rows
 from . import mediaeval, nist
 from .editors.elan import read_eaf
@@ -95,7 +96,7 @@ def read_annotations(*paths: Path, kinds: _Readers = REFERENCE_READERS, skip: Pa
             unread.append(file.name)
             continue
         if (read := _NAMED_FILE_READERS.get(suffix)) is None:
-            advice = "; save a spreadsheet as CSV" * (suffix in _SPREADSHEETS)
+            advice = "; save a spreadsheet as CSV" if suffix in _SPREADSHEETS else ""
             raise InputError(f"{file} is of no known kind ({' '.join(sorted(kinds))}){advice}")
         if read is read_xgtf and not clashes:
             part = read_xgtf(file, indexes.get(video))
@@ -104,8 +105,10 @@ def read_annotations(*paths: Path, kinds: _Readers = REFERENCE_READERS, skip: Pa
         part = part.renamed({video: full_id}) if clashes else part
         heard[suffix in TRANSCRIPT_READERS] |= {each.video for each in part.coverage if each.layer == "speaker"}
         parts.append(Annotations(notes=(f"{file.name} is empty",)) if part == Annotations() else part)
-    note = f"Not read, as of no known kind, or as another file gives the speakers: {', '.join(unread[:5])}"
-    return joined([*parts, Annotations(notes=(note + " and more" * (len(unread) > 5),) if unread else ())])
+    if unread:
+        note = f"Not read, as of no known kind, or as another file gives the speakers: {some(unread, 5)}"
+        parts.append(Annotations(notes=(note,)))
+    return joined(parts)
 
 
 def _files(path: Path, kinds: _Readers, skip: Path | None) -> list[Path]:

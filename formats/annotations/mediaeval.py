@@ -1,46 +1,38 @@
 """The files of the MediaEval 2015 Person Discovery task."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..text import Row, read_lines, read_rows
+from ..text import Row, read_entries, read_rows
 from .labels import Annotations, ListedShot, ShotEvidence, ShotLabel, covering, token
 
 
 def read_shots(path: Path) -> Annotations:
-    shots = []
-    for row in read_rows(path):
-        video, shot, start, end, *_ = row.expect("video shot start end", more=True)
-        shots.append(ListedShot(video, _shot(row, shot), row.parse_span(start, end)))
-    return Annotations(shots=tuple(shots))
+    lines = _lines(path, "start end", more=True)
+    return Annotations(shots=tuple(ListedShot(*shot, row.parse_span(*rest[:2])) for row, shot, rest in lines))
 
 
 def read_consensus(path: Path) -> Annotations:
-    shots = [ListedShot(row.expect("video shot")[0], _shot(row, row.fields[1])) for row in read_rows(path)]
-    return Annotations(consensus=tuple(shots))
+    return Annotations(consensus=tuple(ListedShot(*shot) for _, shot, _ in _lines(path)))
 
 
 def read_shot_reference(path: Path) -> Annotations:
-    labels = []
-    for row in read_rows(path):
-        video, shot, name = row.expect("video shot name")
-        labels.append(ShotLabel(video, _shot(row, shot), name))
-    return _from_shot_labels(labels)
+    return _from_shot_labels([ShotLabel(*shot, name) for _, shot, (name,) in _lines(path, "name")])
 
 
 def read_shot_labels(path: Path) -> Annotations:
-    labels = []
-    for row in read_rows(path):
-        video, shot, name, confidence = row.expect("video shot name confidence")
-        labels.append(ShotLabel(video, _shot(row, shot), name, row.parse_number(confidence, "the confidence")))
+    labels = [
+        ShotLabel(*shot, name, row.parse_number(confidence, "the confidence"))
+        for row, shot, (name, confidence) in _lines(path, "name confidence")
+    ]
     return _from_shot_labels(labels)
 
 
 def read_evidence_reference(path: Path) -> Annotations:
-    evidence = []
-    for row in read_rows(path):
-        video, shot, name, source = row.expect("video shot name source")
-        evidence.append(ShotEvidence(video, _shot(row, shot), name, _source(row, source, ("image", "audio", "both"))))
+    evidence = [
+        ShotEvidence(*shot, name, _source(row, source, ("image", "audio", "both")))
+        for row, shot, (name, source) in _lines(path, "name source")
+    ]
     return Annotations(evidence=tuple(evidence))
 
 
@@ -48,14 +40,15 @@ def read_evidence(path: Path) -> Annotations:
     evidence: dict[str, ShotEvidence] = {}
     for row in read_rows(path):
         name, video, shot, source = row.expect("name video shot source")
-        given = ShotEvidence(video, _shot(row, shot), name, _source(row, source, ("image", "audio")))
+        number = row.parse_integer(shot, "the shot number")
+        given = ShotEvidence(video, number, name, _source(row, source, ("image", "audio")))
         if evidence.setdefault(name, given) != given:
             raise row.error(f"{name} has a second evidence; MediaEval allows one for each name")
     return Annotations(evidence=tuple(evidence.values()))
 
 
 def read_queries(path: Path) -> Annotations:
-    return Annotations(queries=tuple(line for _, line in read_lines(path) if not line.startswith((";", "#"))))
+    return Annotations(queries=tuple(line for line in read_entries(path) if not line.startswith("#")))
 
 
 def label_text(labels: Iterable[ShotLabel]) -> str:
@@ -71,8 +64,11 @@ def _from_shot_labels(labels: list[ShotLabel]) -> Annotations:
     return Annotations(covering((label.video for label in labels), ["shot"]), shot_labels=tuple(labels))
 
 
-def _shot(row: Row, text: str) -> int:
-    return row.parse_integer(text, "the shot number")
+def _lines(path: Path, rest: str = "", more: bool = False) -> Iterator[tuple[Row, tuple[str, int], list[str]]]:
+    """Lines that start with a video and a shot: each with those two, and with the fields that `rest` names."""
+    for row in read_rows(path):
+        video, shot, *others = row.expect(f"video shot {rest}".strip(), more)
+        yield row, (video, row.parse_integer(shot, "the shot number")), others
 
 
 def _source(row: Row, text: str, allowed: tuple[str, ...]) -> str:

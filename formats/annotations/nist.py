@@ -1,4 +1,4 @@
-"""NIST's line formats for speech (RTTM, MDTM, UEM), and plain lists of videos and instants."""
+"""NIST's line formats for speech (RTTM, MDTM, UEM), and plain lists of instants."""
 
 import re
 from collections import defaultdict
@@ -8,7 +8,7 @@ from itertools import combinations
 from pathlib import Path
 
 from ...records import Span
-from ..text import Row, read_lines, read_rows
+from ..text import read_rows
 from .labels import Annotations, KeyFrame, Label, Region, from_labels, token, video_of
 from .repere import parse_modality
 
@@ -36,7 +36,7 @@ def read_rttm(path: Path) -> Annotations:
             for _ in ("confidence", "lookahead"):
                 if len(name) > 1 and (_BLANK.fullmatch(name[-1]) or _FIGURE.fullmatch(name[-1])):
                     name.pop()
-            span = _span(row, fields[blank - 2], fields[blank - 1])
+            span = row.parse_lasting(fields[blank - 2], fields[blank - 1])
             labels.append(Label(" ".join(fields[1 : blank - 3]), span, "speaker", " ".join(name)))
     return from_labels(labels)
 
@@ -74,7 +74,7 @@ def read_mdtm(path: Path) -> Annotations:
     labels = []
     for row in read_rows(path):
         fields = row.expect("video channel start duration type confidence subtype name", more=True)
-        span = _span(row, fields[2], fields[3])
+        span = row.parse_lasting(fields[2], fields[3])
         labels.append(Label(fields[0], span, parse_modality(row, fields[4]), " ".join(fields[7:])))
     return from_labels(labels)
 
@@ -94,14 +94,3 @@ def read_frames(path: Path) -> Annotations:
         video, time = row.expect("video seconds")
         frames.append(KeyFrame(video, row.parse_seconds(time, "the time")))
     return Annotations(frames=tuple(frames))
-
-
-def read_video_list(path: Path) -> list[str]:
-    """A `.lst` file: one video id a line."""
-    return [line for _, line in read_lines(path) if not line.startswith((";", "# "))]
-
-
-def _span(row: Row, start: str, duration: str) -> Span:
-    start_s = row.parse_seconds(start, "the start")
-    # Rounded, so that a turn that ends where the next one starts doesn't overlap it by a floating-point error.
-    return row.checked_span(round(start_s, 9), round(start_s + row.parse_seconds(duration, "the duration"), 9))

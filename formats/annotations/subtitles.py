@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from html import unescape
-from itertools import accumulate
 from pathlib import Path
 
 from ...records import Span
+from ...records.geometry import spread
 from ...records.names.affixes import PARTICLES
 from ...records.names.comparison import is_full
 from ..text import Place, read_lines
@@ -115,13 +115,6 @@ def _parts(cue: Subtitle) -> Iterator[tuple[Span, str]]:
     text = text if _VOICE.search(text) else unescape(_MARKUP.sub("", text))
     parts = [" ".join(part.split()) for part in _CHANGE.split(text) if _plain(part).strip(">-– ")]
     return spread(cue.span, parts)
-
-
-def spread(span: Span, texts: list[str]) -> Iterator[tuple[Span, str]]:
-    """The texts share the time by their lengths."""
-    ends = list(accumulate(map(len, texts), initial=0))
-    for text, start, end in zip(texts, ends, ends[1:], strict=False):
-        yield Span(*(round(span.start + span.duration * place / ends[-1], 3) for place in (start, end))), text
 
 
 def _plain(text: str) -> str:

@@ -75,8 +75,7 @@ def name_and_title(caption: str) -> tuple[str, str]:
 def _span(record: Record) -> Span:
     if record["end"] or "duration" not in record.cells:
         return record.parse_span(record.filled("start"), record.filled("end"))
-    start = record.parse_seconds(record.filled("start"), "the start")
-    return record.checked_span(start, start + record.parse_seconds(record.filled("duration"), "the duration"))
+    return record.parse_lasting(record.filled("start"), record.filled("duration"))
 
 
 def _modalities(record: Record) -> list[Modality]:

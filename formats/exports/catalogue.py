@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,8 +9,7 @@ from ...records import Person, Recording, Result, SeenFace, Span, SpeakerTurn, n
 from ...records.geometry import SpanIndex, covered_s, merged
 from ...records.names.name_list import NameList
 from ...records.result import TurnOrFace
-from ...records.timecodes import timecode_at
-from ..name_list import read_name_list
+from ..name_list import name_list_for
 from ..text import csv_rows
 
 # A pause for breath, or a short cutaway, does not end an appearance.
@@ -47,23 +45,12 @@ def catalogue_rows(result: Result, name_list: NameList) -> list[CatalogueRow]:
     return sorted(_rows(result, name_list), key=lambda row: (row.start, row.end))
 
 
-def name_list_for(result: Result, names: Path | None) -> NameList:
-    """Without `names`, the list that the video was run with, if it is there."""
-    used = Path(str(result.settings.get("name_list") or ""))
-    return _name_list(names or used) if names or used.is_file() else NameList()
-
-
 def authority_of(name: str | None, name_list: NameList) -> tuple[str, str]:
     """The heading of the column that has the person's id, as a key, and the id. Both are empty if there is none."""
     listed = name_list.find(name) if name else None
     details = {name_key(heading): cell for heading, cell in listed.details.items()} if listed else {}
     headings = (*_ID_HEADINGS.split(), *(heading for heading in details if heading.endswith("_id")))
     return next(((heading, details[heading]) for heading in headings if heading in details), ("", ""))
-
-
-@cache
-def _name_list(path: Path) -> NameList:
-    return read_name_list(path)
 
 
 def _rows(result: Result, name_list: NameList) -> Iterator[CatalogueRow]:
@@ -78,12 +65,10 @@ def _rows(result: Result, name_list: NameList) -> Iterator[CatalogueRow]:
             parts = [own[position] for position in index.overlapping(span)]
             turns = [part for part in parts if isinstance(part, SpeakerTurn)]
             times = round(span.start, 3), round(span.end, 3)
-            first, last = (timecode_at(recording.timecode, recording.frame_rate, time) for time in times)
             yield CatalogueRow(
                 result.video,
                 *times,
-                first,
-                last,
+                *map(recording.timecode_at, times),
                 person.name,
                 name_id,
                 _title(result, person, span),
@@ -91,7 +76,7 @@ def _rows(result: Result, name_list: NameList) -> Iterator[CatalogueRow]:
                 round(covered_s(turn.span for turn in turns), 2),
                 round(covered_s(part.span for part in parts if isinstance(part, SeenFace)), 2),
                 round(max(part.confidence for part in parts), 3),
-                "+".join(sorted({evidence.source for evidence in person.evidence})),
+                person.named_by,
                 any(e.source == "correction" and e.span.overlap(span) > 0 for e in person.evidence),
                 person.id,
                 recording.path,

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from ...records import InputError, Result
 from ...records.files import write_whole
-from ..annotations.editors.elan import eaf_text
 from ..annotations.labels import token
 from ..annotations.mediaeval import evidence_text, label_text
 from ..annotations.nist import rttm_text
@@ -16,7 +15,9 @@ from ..annotations.repere import repere_text
 from ..result_file import find_results, no_results, read_result
 from ..result_labels import evidence_of, labels_of, shot_labels_of
 from ..text import CSV_MARK, csv_text
+from ..video_ids import find_ids
 from .catalogue import CatalogueRow, catalogue_text
+from .elan import eaf_text
 from .pbcore import pbcore_collection, pbcore_text
 from .subtitles import subrip_text, webvtt_text
 from .transcript import transcript_text
@@ -86,9 +87,10 @@ def chosen_results(out: Path, videos: list[str]) -> dict[str, Path]:
     results = find_results(out)
     if not results:
         raise no_results(out)
-    if unknown := [video for video in videos if video not in results]:
+    ids = find_ids(videos, results)
+    if unknown := [video for video in videos if video not in ids]:
         raise InputError(f"{out} has no result for {unknown[0]!r}; its ids look like {next(iter(results))!r}")
-    return {video: results[video] for video in videos} or results
+    return {ids[video]: results[ids[video]] for video in videos} or results
 
 
 def exported_texts(export: Export, results: dict[str, Path]) -> Iterator[str]:
@@ -119,7 +121,7 @@ def write_export(export: Export, results: dict[str, Path], target: Path) -> list
     file = target / f"{'catalogue' if export.header else 'hypothesis'}{export.suffix}" if is_folder else target
     if export.companion and file.suffix.lower() == export.companion[0]:
         file = file.with_suffix(export.suffix)
-    written = [write_text(file, CSV_MARK * export.is_table + "".join(exported_texts(export, results)))]
+    written = [write_text(file, (CSV_MARK if export.is_table else "") + "".join(exported_texts(export, results)))]
     if export.companion:
         suffix, text = export.companion
         written.append(write_text(file.with_suffix(suffix), text(map(read_result, results.values()))))

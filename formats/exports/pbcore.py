@@ -9,7 +9,8 @@ from xml.etree.ElementTree import Element
 from ...records import Result
 from ...records.names.name_list import NameList
 from ...records.timecodes import precise_clock
-from .catalogue import CatalogueRow, authority_of, catalogue_rows, name_list_for
+from ..name_list import name_list_for
+from .catalogue import CatalogueRow, authority_of, catalogue_rows
 from .xml_writing import DECLARATION, element, xml_text
 
 _NAMESPACE = "http://www.pbcore.org/PBCore/PBCoreNamespace.html"
@@ -28,13 +29,12 @@ def pbcore_text(result: Result, names: Path | None = None) -> str:
         by_name[row.name].append(row)
     unnamed = sum(not person.name for person in result.people)
     about = f"People seen or heard, as found by castlist: {len(by_name)} named, {unnamed} unnamed."
-    damage = "; ".join(result.recording.damage) if result.recording else ""
     document = element(
         "pbcoreDescriptionDocument",
         *_required(result.video, result.video, about),
         *(_contributor(own, name_list) for own in by_name.values()),
         _instantiation(result),
-        damage and element("pbcoreAnnotation", f"The analysis is partial: {damage}."),
+        result.damage and element("pbcoreAnnotation", f"The analysis is partial: {result.damage}."),
         *(_part(row, number, name_list) for number, row in enumerate(rows, 1)),
         xmlns=_NAMESPACE,
     )

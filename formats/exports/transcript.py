@@ -7,9 +7,9 @@ from itertools import groupby
 from pathlib import PurePath
 
 from ...records import Person, Result, Word
+from ...records.geometry import spread
 from ...records.speech import turns_of_words
-from ...records.timecodes import clock, timecode_at
-from ..annotations.subtitles import spread
+from ...records.timecodes import clock
 
 _WIDTH = 100
 # A long speech gets a new paragraph, and so a time to find it by, at the first full stop after so long.
@@ -25,9 +25,9 @@ def words_by_turn(result: Result) -> list[list[Word]]:
     return found
 
 
-def ends_sentence(word: Word) -> bool:
+def ends_sentence(word: str) -> bool:
     """A short capitalised word before a full stop, as in `Dr.`, is taken for an abbreviation."""
-    text = word.text.rstrip("\"'”’»)")
+    text = word.rstrip("\"'”’»)")
     return text.endswith((*"?!…。？！؟।",)) or (text.endswith(".") and not (text[0].isupper() and len(text) <= 4))
 
 
@@ -49,24 +49,26 @@ def transcript_text(result: Result) -> str:
         words = [word for turn, own in pairs for word in own or [Word(turn.span, one_line(turn.text))]]
         for paragraph in _paragraphs(words):
             start = paragraph[0].span.start
-            times = (clock(start), recording and timecode_at(recording.timecode, recording.frame_rate, start))
-            about = (
-                ""
-                if id in introduced
-                else one_line("; ".join(filter(None, (person.title, person.role.replace("other", "")))))
-            )
+            times = (clock(start), recording and recording.timecode_at(start))
+            heading = f"[{' | '.join(filter(None, times))}] {speaker_label(person)}"
+            if id not in introduced and (about := _about(person)):
+                heading += f" ({about})"
             introduced.add(id)
-            heading = f"[{' | '.join(filter(None, times))}] {speaker_label(person)}" + f" ({about})" * bool(about)
             text = " ".join(word.text for word in paragraph if word.text) or "[no transcript]"
             blocks.append(f"{heading}\n{textwrap.fill(text, _WIDTH, break_on_hyphens=False)}")
     return "\n\n".join(blocks) + "\n\n"
+
+
+def _about(person: Person) -> str:
+    role = "" if person.role == "other" else person.role
+    return one_line("; ".join(filter(None, (person.title, role))))
 
 
 def _paragraphs(words: list[Word]) -> Iterator[list[Word]]:
     first = 0
     for end, word in enumerate(words, 1):
         lasted_s = word.span.end - words[first].span.start
-        if end == len(words) or lasted_s > _PARAGRAPH_S * (1 if ends_sentence(word) else 2):
+        if end == len(words) or lasted_s > _PARAGRAPH_S * (1 if ends_sentence(word.text) else 2):
             yield words[first:end]
             first = end
 

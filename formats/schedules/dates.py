@@ -5,6 +5,7 @@ from calendar import monthrange
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
+from functools import lru_cache
 
 from ...records import InputError
 from ..text import Record
@@ -68,6 +69,7 @@ def date_at_start(text: str) -> str:
     return found[0] if (found := _YEAR_FIRST.match(text) or _YEAR_LAST.match(text)) else ""
 
 
+@lru_cache(maxsize=1024)  # a log has each date, and each time of day, on many rows
 def parse_date(text: str, is_day_first: bool | None = None) -> date | None:
     day = None
     with suppress(ValueError):
@@ -79,6 +81,7 @@ def parse_date(text: str, is_day_first: bool | None = None) -> date | None:
     return day if day and day.year in _YEARS else None
 
 
+@lru_cache(maxsize=1024)
 def parse_time(text: str) -> float | None:
     """Seconds after midnight."""
     if not (found := _TIME.fullmatch(text)) or int(found[1]) > _LAST_HOUR:

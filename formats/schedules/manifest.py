@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ...records import InputError, name_key
-from ..text import Record, is_blank, read_table
+from ..text import Record, is_blank, read_table, synonyms_of
 from .dates import DAY_S, Dates, clock_s, parse_date, parse_time
 
 _HEADINGS = {
@@ -21,7 +21,7 @@ _HEADINGS = {
     "time": "heure air_time",
     "duration": "duration_s length duree",
 }
-SYNONYMS = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split()}
+SYNONYMS = synonyms_of(_HEADINGS)
 _SUM = r"(?:grand_|sub_?|sous_)?(?:total(?:s|e|es)?|totaux|sum|somme|summe|gesamt\w*|ergebnis)(?:_general)?"
 _FIELDS = {
     "channel": r"[^/]+?",
@@ -48,12 +48,13 @@ class Broadcast:
         return clock_s(self.day, self.at_s) if self.day and self.at_s is not None else None
 
     @cached_property
-    def slot(self) -> tuple[str | None, date | None, float | None]:
+    def placement(self) -> tuple[str | None, date | None, float | None]:
         return name_key(self.channel) or None, self.day, self.at_s
 
     def is_apart_from(self, other: "Broadcast") -> bool:
         """Whether it is known to be on another channel, on another day or at another time."""
-        return any(a != b and a is not None and b is not None for a, b in zip(self.slot, other.slot, strict=True))
+        pairs = zip(self.placement, other.placement, strict=True)
+        return any(a != b and a is not None and b is not None for a, b in pairs)
 
 
 def read_manifest(path: Path) -> dict[str, list[Broadcast]]:

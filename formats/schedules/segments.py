@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from ...records import InputError, Span, name_key
-from ..text import Record, is_blank, read_table
+from ..text import Record, is_blank, read_table, synonyms_of
 from .dates import DAY_S, Dates, clock_s, date_at_start
 from .manifest import SYNONYMS, details_of, is_sum
 
@@ -19,7 +19,7 @@ _HEADINGS = {
     "kind": "type category",
     "programme": "title titre",
 }
-_SYNONYMS = SYNONYMS | {heading: column for column, headings in _HEADINGS.items() for heading in headings.split()}
+_SYNONYMS = SYNONYMS | synonyms_of(_HEADINGS)
 _LABELS = "channel", "programme", "kind"
 # An end before its start is after midnight, if that makes the segment no longer than this. Otherwise it is a slip.
 _MAX_OVERNIGHT_S = 12 * 3600

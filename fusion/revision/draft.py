@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count
 
 from ...records import ROLES, Appearance, Candidate, Evidence, Result, Role, SeenFace, Span, SpeakerTurn, name_key
@@ -10,7 +11,7 @@ from ...records.geometry import SpanIndex
 from ...records.names.comparison import is_full
 from ...records.result import TurnOrFace
 from ..people import appearances_of, person_of
-from .wording import better_spelling, is_respelling, names_in, respelt
+from .name_edits import better_spelling, is_respelling, names_in, respelt
 
 # Two faces that share the screen for less may be one face, on both sides of a dissolve.
 MIN_TOGETHER_S = 0.5
@@ -48,6 +49,15 @@ class Draft:
 
     def is_turn(self, part: int) -> bool:
         return part < len(self.own.turns)
+
+    def face(self, part: int) -> SeenFace:
+        """As it was before any change."""
+        return self.own.faces[part - len(self.own.turns)]
+
+    @cached_property
+    def index(self) -> SpanIndex:
+        """Of the parts, whose times never change."""
+        return SpanIndex([part.span for part in self.parts])
 
     def parts_of(self, person: str) -> list[int]:
         return [position for position, part in enumerate(self.parts) if part.person == person]

@@ -12,9 +12,9 @@ from ...records.names.comparison import is_same_name
 from ...records.roles import FoundRole
 from ...records.timecodes import clock
 from .biometrics import Biometrics
-from .correcting import apply_by_name
+from .corrections import apply_by_name
 from .draft import OUTSIDE_HELP, Draft, key_of_name
-from .pointing import face_at, handle_of, turn_at
+from .handles import face_at, handle_of, turn_at
 from .profiles import Profile, profiles_of
 from .recognition import NEAR, SIDES, Finding, bar_for, find, log_odds
 from .roles import lend_role
@@ -54,9 +54,11 @@ def gallery_matches_in(earlier: Result, draft: Draft, is_forgotten: Callable[[st
         for evidence in (each for each in person.evidence if each.source == "gallery"):
             parts = [part for part in before.parts_of(person.id) if before.parts[part].span == evidence.span]
             if parts and person.name and not is_forgotten(person.name):
-                (at_s, x), confidence = handle_of(before, parts), before.parts[parts[0]].confidence
+                handle, confidence = handle_of(before, parts), before.parts[parts[0]].confidence
                 with suppress(InputError):
-                    now = draft.parts[turn_at(draft, at_s) if x is None else face_at(draft, at_s, x)]
+                    now = draft.parts[
+                        turn_at(draft, handle.at) if handle.x is None else face_at(draft, handle.at, handle.x)
+                    ]
                     matches.append(Match(now.person, person.name, confidence, "gallery", evidence.text))
     return matches
 

@@ -8,9 +8,9 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from scipy.ndimage import median_filter
 
-from ...formats.annotations.subtitles import Utterance, spread
+from ...formats.annotations.subtitles import Utterance
 from ...records import Span, Turn, Word, name_key
-from ...records.geometry import merged
+from ...records.geometry import merged, spread
 from ..speakers.vad import Speech
 
 MAX_LETTER_S = 0.15  # nobody speaks more slowly; a cue that lasts longer only lingers

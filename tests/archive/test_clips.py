@@ -8,8 +8,8 @@ import pytest
 from otio_fcpx_xml_adapter import fcpx_xml
 
 from castlist.archive.register import fingerprint_of
-from castlist.archive.sound_bites import bites_in
 from castlist.archive.update import publish
+from castlist.pipeline.clips.sound_bites import bites_in
 from castlist.records import Recording
 from tests.archive.folders import castlist
 from tests.builders import result, words

@@ -52,7 +52,7 @@ def test_tables(out, typed):
     assert "Condition: unsupervised: no gallery, no other videos, no corrections" in lines[0]
     assert "Not in the reference, so not scored: tue." in lines
     assert any(line.startswith("Speaker EGER 50.0") for line in lines)
-    assert "50.0 Head EGER Late News.mp4 confusion Bob Ray [bold]Bob [2J 0:10-0:20" in lines
+    assert "50.0 Head EGER Late News.mp4 confusion Bob Ray [bold]Bob\ufffd[2J 0:10-0:20" in lines
     everything = call("evaluate", out, "--reference", typed, "--all")
     for part in ("early convention", "By video", "By role"):
         assert (part in everything, part in "".join(lines)) == (True, False)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 from xml.etree import ElementTree
 
 import msgspec
@@ -206,7 +207,7 @@ def test_our_subtitles_read_back_with_their_speakers(tmp_path, format):
 
 
 def test_the_command_offers_every_export():
-    assert set(Format) == {*EXPORTS, "cues"}
+    assert set(get_args(Format)) == {*EXPORTS, "cues"}
 
 
 def test_a_transcript_has_names_times_and_paragraphs():

@@ -1,7 +1,7 @@
 import pytest
 
-from castlist.formats.name_list import read_name_list
-from castlist.records import InputError
+from castlist.formats.name_list import name_list_for, read_name_list
+from castlist.records import InputError, Result
 from castlist.records.names.name_list import ListedPerson
 
 
@@ -69,3 +69,11 @@ def test_our_own_table_of_people_gives_names_and_no_findings(read):
     header = "video,name,role,speaking_s,visible_s,confidence,title,named_by,person\n"
     people = read(header + "mon,,host,5,5,0,,,voice-1\nmon,Ann Lee,host,9,9,0.9,Pilot,caption,voice-2\n").people
     assert people == (ListedPerson("Ann Lee", details={"title": "Pilot"}),)
+
+
+def test_a_list_that_was_edited_is_read_again(tmp_path):
+    made, file = Result("news", 1, settings={"name_list": str(tmp_path / "names.txt")}), tmp_path / "names.txt"
+    assert not name_list_for(made).people
+    for name in ("Ann Lee", "Robert Ray"):
+        file.write_text(name)
+        assert [person.name for person in name_list_for(made).people] == [name]

@@ -9,7 +9,7 @@ from castlist.formats.annotations.editors.viper import read_idx
 from castlist.formats.annotations.files import read_annotations
 from castlist.formats.annotations.labels import is_named
 from castlist.formats.result_file import read_result
-from castlist.formats.video_ids import match_videos
+from castlist.formats.video_ids import find_ids, match_videos
 from castlist.records import InputError
 from tests.builders import result
 from tests.formats.fuzzing import trial
@@ -194,6 +194,11 @@ def test_files_of_one_name_in_two_folders_are_two_videos(tmp_path):
 def test_video_ids_match_only_where_there_is_no_doubt():
     given_ids = ["a b", "x/News", "mon/20", "tue/20", "mon/21"]
     assert match_videos(given_ids, ["a_b", "news.MP4", "20", "tue/21"]) == {"a b": "a_b", "x/News": "news.MP4"}
+
+
+def test_every_way_of_typing_a_known_id_finds_it():
+    found = find_ids(["mon/news", "NEWS.mp4", "news", "20", "tue/20.ts"], {"mon/news", "mon/20", "tue/20"})
+    assert found == {"mon/news": "mon/news", "NEWS.mp4": "mon/news", "news": "mon/news", "tue/20.ts": "tue/20"}
 
 
 def test_who_is_unnamed():

@@ -9,10 +9,11 @@ import pytest
 
 from castlist.archive import folder
 from castlist.archive.stills import save_stills
+from castlist.fusion.revision.handles import Handle
 from castlist.records import Box, SeenFace, Span
 from castlist.records.pictures import Still, Stills
 from castlist.report import write_report
-from castlist.report.cast import Handle, members_of
+from castlist.report.cast import members_of
 from tests import builders
 from tests.report.folders import programme, publish, read_script
 

@@ -5,7 +5,7 @@ from threading import Thread
 
 import pytest
 
-from castlist.server.listening import listening
+from castlist.server.listener import listening
 from tests.report.conftest import browser  # noqa: F401 - a fixture
 
 

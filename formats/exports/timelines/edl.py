@@ -3,7 +3,7 @@
 import textwrap
 
 from ..transcript import one_line
-from .edits import EditList
+from .edit_list import EditList
 
 MAX_EVENTS = 999
 _RECORD_START = "01:00:00:00"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ....records import Span
 from ..files import write_text
-from .edits import Footage, edit_lists
+from .edit_list import Footage, edit_lists
 from .edl import MAX_EVENTS, edl_text
 from .final_cut import fcpxml_text, xmeml_text
 from .otio import otio_text
@@ -22,6 +22,7 @@ def write_timelines(title: str, clips: Sequence[tuple[Footage, Span, str]], targ
     for timeline in timelines:
         rate = f"{float(timeline.timebase.rate):.5g}{'df' if timeline.timebase.drops_frames else 'fps'}"
         counts[rate] += 1
-        part = f"_{rate}" * (len(timelines) > 1) + f"_{counts[rate]}" * (counts[rate] > 1)
-        written.append(write_text(target.with_stem(target.stem + part), TIMELINES[suffix](timeline)))
+        part = rate if counts[rate] == 1 else f"{rate}_{counts[rate]}"
+        file = target.with_stem(f"{target.stem}_{part}") if len(timelines) > 1 else target
+        written.append(write_text(file, TIMELINES[suffix](timeline)))
     return written

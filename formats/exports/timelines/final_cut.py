@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from ....records.timecodes import Timebase
 from ..xml_writing import element, xml_text
-from .edits import Edit, EditList
+from .edit_list import Edit, EditList
 
 
 def fcpxml_text(timeline: EditList) -> str:

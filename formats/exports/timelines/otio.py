@@ -2,7 +2,7 @@
 
 import json
 
-from .edits import Edit, EditList
+from .edit_list import Edit, EditList
 
 
 def otio_text(timeline: EditList) -> str:

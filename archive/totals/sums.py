@@ -10,13 +10,13 @@ from ...formats.name_list import read_name_list
 from ...records import InputError, name_key
 from ...records.files import AnyPath
 from ...records.names.name_list import NameList
-from ..index import Database, refresh, with_index
+from ..index import Database, with_fresh_index
 from ..index.facts import Facts, load_facts
+from .entries import Entries
 from .namesakes import namesake_numbers
 from .people import PERSON_KEYS, People
 from .selection import Selection, key_for, listed
-from .table import Tally, Totals, coded
-from .times import Times
+from .table import Pivot, Totals, coded
 from .verdicts import load_verdicts
 
 
@@ -37,33 +37,32 @@ def totals(
     keys, conditions = list(dict.fromkeys(map(key_for, listed(by)))), chosen.conditions()
 
     def add_up(database: Database) -> Totals:
-        refresh(database, out)
         facts, notes = load_facts(database), []
-        stretches, places = chosen.stretches(out, facts, keys, notes)
+        slots, places = chosen.slots(out, facts, keys, notes)
         wanted = [*keys, *(condition.key for condition in conditions)]
         personal = [key for key in wanted if key in PERSON_KEYS or key not in places]
         namesakes = namesake_numbers(database, out) if "person" in wanted and not merge_namesakes else {}
         people = People(_name_list(personal, places, names, facts), namesakes, notes)
-        verdicts = load_verdicts(database, out, facts, stretches, "role" in wanted, notes) if share else None
-        entries = Times(database, stretches, verdicts)
+        verdicts = load_verdicts(database, out, facts, slots, "role" in wanted, notes) if share else None
+        entries = Entries(database, slots, verdicts)
         for condition in (each for each in conditions if each.key in personal):
-            cells = people.cells(condition.key, entries.times, entries.stretches)
-            entries.is_kept &= np.array(condition.test(cells, people.possible(condition.key)), bool)
+            cells = people.cells(condition.key, entries.times, entries.time_slots)
+            entries.is_kept &= np.array(condition.test(cells, people.possible(condition.key)), bool)[entries.who]
         groups = [key for key in keys if key not in personal]
-        shown = keys if groups != keys else [*keys, "named"]
+        has_people = groups != keys
         columns = {
-            key: coded([stretch.cell(key) for stretch in stretches], entries.places)
+            key: coded([slot.cell(key) for slot in slots], entries.places)
             if key in groups
-            else coded(people.cells(key, entries.times, entries.stretches), is_free=key != "person")
-            for key in shown
+            else coded(people.cells(key, entries.times, entries.time_slots), entries.who, is_free=key != "person")
+            for key in (keys if has_people else [*keys, "named"])
         }
-        if missing := sorted({stretch.airing.video for stretch in stretches} - facts.keys()):
+        if missing := sorted({slot.airing.video for slot in slots} - facts.keys()):
             notes.append(f"{len(missing)} of the videos, such as {missing[0]}, have no result.")
         if namesakes:
             notes.append("A number after a name marks another person of that name; --merge-namesakes adds them up.")
-        return Tally(columns, groups, shown is keys, entries).totals(share, notes)
+        return Pivot(columns, groups, has_people, entries).totals(share, notes)
 
-    return with_index(out, add_up)
+    return with_fresh_index(out, add_up)
 
 
 def _name_list(keys: list[str], places: Collection[str], names: AnyPath | None, facts: Mapping[str, Facts]) -> NameList:

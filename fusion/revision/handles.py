@@ -1,8 +1,11 @@
-"""Finds the turn or the face that a correction's time points at."""
+"""Finds the turn or the face that a correction's time points at, and a time that points at a person."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Literal
 
-from ...records import InputError, SeenFace, Span
+import msgspec
+
+from ...records import InputError, Span
 from ...records.corrections import Correction
 from ...records.timecodes import ROUNDING_S
 from .draft import Draft
@@ -11,6 +14,19 @@ from .draft import Draft
 MAX_MISS_S = 1.0
 # How far from a face's centre, in widths of the picture, `x` can be: "left" is somewhere in the left half.
 MAX_MISS_X = 0.3
+# A person's longest few turns or tracks nearly always hold a moment with nobody else.
+MAX_TRIED = 8
+# A shorter moment could fall to a neighbour when other models move the boundaries.
+MIN_ALONE_S = 0.5
+
+
+class Handle(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """How a correction points at a person: by a moment, since ids change with the models."""
+
+    at: float
+    column: Literal["speaker", "face"]
+    x: float | None = None
+    """The middle of the face, as a fraction of the picture's width."""
 
 
 def turn_at(draft: Draft, at_s: float) -> int:
@@ -22,7 +38,7 @@ def turn_at(draft: Draft, at_s: float) -> int:
 
 def face_at(draft: Draft, at_s: float, x: float | None) -> int:
     where = f"at {at_s:g} s of {draft.own.video}"
-    places = {face: _place(draft, face) for face in _nearest(draft, at_s, heard=False)}
+    places = {face: draft.face(face).x for face in _nearest(draft, at_s, heard=False)}
     if not places:
         raise InputError(f"no face was found {where}{_hint(draft, at_s, heard=False)}")
     listed = ", ".join(f"{place:.2f}" for place in sorted(places.values()))
@@ -47,10 +63,24 @@ def part_of(draft: Draft, correction: Correction, at_s: float) -> int:
     return (face_at if correction.face else someone_at)(draft, at_s, correction.x)
 
 
-def handle_of(draft: Draft, parts: Sequence[int]) -> tuple[float, float | None]:
-    """A time that points at one of these parts: the longest turn, or else with its `x`, the longest track."""
-    part = max(parts, key=lambda part: (draft.is_turn(part), draft.parts[part].span.duration))
-    return round(draft.parts[part].span.middle, 2), None if draft.is_turn(part) else round(_place(draft, part), 3)
+def handle_of(draft: Draft, parts: Sequence[int]) -> Handle:
+    """The middle of the longest stretch in which one of these turns is alone. Without turns, of these tracks."""
+    side = list(filter(draft.is_turn, parts)) or parts
+    longest = sorted(side, key=lambda part: -draft.parts[part].span.duration)[:MAX_TRIED]
+    alone = [(span, part) for part in longest for span in _alone(draft, part) if span.duration >= MIN_ALONE_S]
+    span, part = max(alone, key=lambda pair: pair[0].duration, default=(draft.parts[longest[0]].span, longest[0]))
+    at = round(span.middle, 2)
+    return Handle(at, "speaker") if draft.is_turn(part) else Handle(at, "face", round(draft.face(part).x, 3))
+
+
+def _alone(draft: Draft, part: int) -> Iterator[Span]:
+    span = draft.parts[part].span
+    start = span.start
+    for other in draft.index.overlapping(span):
+        if other != part and draft.is_turn(other) == draft.is_turn(part):
+            yield Span(start, draft.parts[other].span.start)
+            start = max(start, draft.parts[other].span.end)
+    yield Span(start, span.end)
 
 
 def _nearest(draft: Draft, at_s: float, heard: bool) -> list[int]:
@@ -59,11 +89,6 @@ def _nearest(draft: Draft, at_s: float, heard: bool) -> list[int]:
     least = min([*gaps.values(), MAX_MISS_S])
     during = [i for i, span in spans.items() if span.contains(at_s + ROUNDING_S)]
     return during or [i for i, gap in gaps.items() if gap == least]
-
-
-def _place(draft: Draft, face: int) -> float:
-    part = draft.parts[face]
-    return part.box.centre[0] if isinstance(part, SeenFace) and part.box else 0.5
 
 
 def _hint(draft: Draft, at_s: float, heard: bool) -> str:

@@ -12,7 +12,7 @@ from ...records.names.affixes import HONORIFICS
 from ...records.names.keys import stored_key
 from ...records.result import TurnOrFace
 from .draft import Draft
-from .wording import Edit, Editor, KeyedText, names_in, reworded
+from .name_edits import Editor, KeyedText, Replacement, names_in, reworded
 
 REMOVED = "[removed]"
 # Another model's turn or track is the erased one if this much of it lies within, and a face is about as near.
@@ -151,7 +151,7 @@ def remover(names: Collection[HashedName], others: Iterable[str] = ()) -> Editor
     """Removes the names, and any word of them that stands alone. The full names of `others` stay whole."""
     words, theirs = {word for name in names for word in name} - _HONORIFICS, set(map(hashed, others))
 
-    def editor(text: str) -> list[Edit]:
+    def editor(text: str) -> list[Replacement]:
         tokens = KeyedText(text, _hashed_word)
         gone = {i for i, key in enumerate(tokens.keys) if key in words and tokens.could_be_name(i)}
         gone |= {i for name in names if len(name) > 1 for place in tokens.places_of(name) for i in place}
@@ -192,6 +192,4 @@ def _texts(result: Result) -> Iterator[str]:
 
 
 def _presence(part: TurnOrFace) -> Presence:
-    if isinstance(part, SeenFace):
-        return Presence(part.span, True, part.box.centre[0] if part.box else 0.5)
-    return Presence(part.span)
+    return Presence(part.span, True, part.x) if isinstance(part, SeenFace) else Presence(part.span)

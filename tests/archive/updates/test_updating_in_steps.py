@@ -1,5 +1,4 @@
 from castlist.archive.corrections import save_corrections
-from castlist.archive.index import known_videos
 from castlist.archive.update import update, update_tables
 from castlist.records.corrections import Correction
 from tests.archive.folders import add, programme, speakers
@@ -11,7 +10,6 @@ def test_one_video_follows_a_correction_at_once_and_the_rest_catch_up(tmp_path, 
     save_corrections(tmp_path, [Correction("mon", at_s=5, speaker="Ann Lee")])
     with monkeypatch.context() as patch:
         patch.delattr("castlist.archive.index.entries.result_stamps")  # the folder is not looked through
-        assert known_videos(tmp_path) == ["mon", "tue", "wed"]
         assert update(tmp_path, ["mon"]).changed == ["mon"]
     assert [speakers(tmp_path, video) for video in ("mon", "tue")] == [["Ann Lee", "Bob Ray"], [None, "Bob Ray"]]
     assert update(tmp_path, tables=False).changed == ["tue"]

@@ -7,10 +7,10 @@ from ...records import Evidence, InputError
 from ...records.corrections import NOBODY, Correction, recording_mark
 from ...records.names.comparison import is_same_name
 from .biometrics import Biometrics
-from .dividing import opposites, share_of
 from .draft import Draft, key_of_name
-from .pointing import face_at, part_of, turn_at
-from .wording import is_respelling, names_in
+from .handles import face_at, part_of, turn_at
+from .name_edits import is_respelling, names_in
+from .split import opposites, share_of
 
 # The user checked one turn or track. That the others are the same person is still the models' opinion.
 SPREAD_CONFIDENCE = 0.99
@@ -60,8 +60,8 @@ def apply_by_name(draft: Draft, correction: Correction) -> None:
 
 
 def _apply_by_time(draft: Draft, biometrics: Biometrics, correction: Correction, at_s: float) -> None:
-    recording = draft.own.recording
-    if correction.recording and recording and correction.recording != recording_mark(recording.fingerprint):
+    mark = recording_mark(draft.own.fingerprint)
+    if correction.recording and mark and correction.recording != mark:
         raise InputError(
             f"the file of {draft.own.video} was replaced since; empty the row's recording cell if its time still holds"
         )

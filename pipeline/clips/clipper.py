@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..archive.folder import VideoFiles
-from ..archive.sound_bites import SoundBite
-from ..formats.exports.timelines.edits import Footage
-from ..formats.exports.timelines.files import write_timelines
-from ..records import InputError, Recording, Result, Span
-from ..records.files import key_of
-from ..records.timecodes import precise_clock, timecode_at
-from ..report.sources import recording_file
-from .decoding.pictures import read_frames
-from .decoding.transcoding import Transcoder
+from ...archive.folder import VideoFiles
+from ...formats.exports.timelines.edit_list import Footage
+from ...formats.exports.timelines.files import write_timelines
+from ...records import InputError, Recording, Result, Span
+from ...records.files import key_of
+from ...records.timecodes import precise_clock
+from ...report.sources import recording_file
+from ..decoding.pictures import read_frames
+from ..decoding.transcoding import Transcoder
+from .sound_bites import SoundBite
 
 _MAX_NAME_BYTES = 80  # two such parts and the times fit in a file's name
 
@@ -37,7 +37,7 @@ class Clipper:
                     span = self._with_handles(bite, result)
                     times = "_".join(precise_clock(time)[:-2].replace(":", "-") for time in (span.start, span.end))
                     target = folder / f"{file_name(bite.name)}_{file_name(result.video)}_{times}.mp4"
-                    timecode = timecode_at(recording.timecode, recording.frame_rate, span.start)
+                    timecode = recording.timecode_at(span.start)
                     tags = {"title": bite.name, "comment": bite.text, "timecode": timecode}
                     transcoder.write_clip(span, target, {tag: text for tag, text in tags.items() if text})
                     yield target

@@ -8,12 +8,14 @@ from pathlib import Path
 from ..formats.annotations.aliases import read_aliases
 from ..formats.annotations.labels import Annotations, Modality
 from ..formats.annotations.mediaeval import read_queries
-from ..formats.annotations.nist import read_frames, read_video_list
+from ..formats.annotations.nist import read_frames
+from ..formats.text import read_entries
 from ..formats.video_ids import match_videos
 from ..records import InputError, name_key
+from ..records.errors import some
 from ..records.files import AnyPath
 from . import rough
-from .conditions import aids, some, warnings
+from .conditions import aids, warnings
 from .metrics.bootstrap import scores
 from .metrics.eger import eger
 from .metrics.retrieval import ALL_VIDEOS, evidence_weighted, mean_average_precision
@@ -60,7 +62,9 @@ def evaluate(
                 f"none of the reference's videos ({some(missing)}) has a result, so nothing is left to score"
             )
         truth = truth.only(set(given.annotations.videos()))
-    notes = [*truth.notes, *given.annotations.notes, *warnings(truth, given), *[rough.NOTE] * bool(settings.rough)]
+    notes = [*truth.notes, *given.annotations.notes, *warnings(truth, given)]
+    if settings.rough:
+        notes.append(rough.NOTE)
     if missing:
         notes.insert(0, f"No result, so {'left out' if skip_missing else 'counted as missed'}: {some(missing)}")
 
@@ -104,7 +108,7 @@ def _with_frames(truth: Annotations, listed: Annotations) -> Annotations:
 
 
 def _chosen(truth: Annotations, videos: AnyPath | Iterable[str]) -> Annotations:
-    wanted = read_video_list(Path(videos)) if isinstance(videos, str | PathLike) else list(videos)
+    wanted = read_entries(Path(videos)) if isinstance(videos, str | PathLike) else list(videos)
     matches = match_videos(wanted, truth.videos())
     if unknown := [video for video in wanted if video not in matches]:
         raise InputError(f"the reference does not have {some(unknown)}; its videos are {some(truth.videos())}")

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..formats.exports.catalogue import MAX_GAP_S
-from ..formats.exports.transcript import ends_sentence, words_by_turn
-from ..fusion.revision.wording import KeyedText
-from ..records import InputError, Result, Span, Word
-from ..records.geometry import SpanIndex
-from .folder import VideoFiles
-from .index.facts import spelling_of
-from .searching import unknown_name, videos_with
+from ...archive.folder import VideoFiles
+from ...archive.index.facts import spelling_of
+from ...archive.searching import unknown_name, videos_with
+from ...formats.exports.catalogue import MAX_GAP_S
+from ...formats.exports.transcript import ends_sentence, words_by_turn
+from ...fusion.revision.name_edits import KeyedText
+from ...records import InputError, Result, Span, Word
+from ...records.geometry import SpanIndex
 
 # Less than this is an interjection: no sound bite of one's own, and no end to another's.
 MIN_BITE_S = 1.0
@@ -85,9 +85,9 @@ def _sentences_with(words: Sequence[Word], wanted: tuple[str, ...]) -> list[rang
     for at in (at for at in range(len(keys)) if keys[at : at + len(wanted)] == wanted):
         first, last = keyed[at][1], keyed[at + len(wanted) - 1][1]
         earliest_s, latest_s = words[first].span.start - MAX_SENTENCE_S, words[last].span.end + MAX_SENTENCE_S
-        while first and not ends_sentence(words[first - 1]) and words[first - 1].span.start >= earliest_s:
+        while first and not ends_sentence(words[first - 1].text) and words[first - 1].span.start >= earliest_s:
             first -= 1
-        while last + 1 < len(words) and not ends_sentence(words[last]) and words[last + 1].span.end <= latest_s:
+        while last + 1 < len(words) and not ends_sentence(words[last].text) and words[last + 1].span.end <= latest_s:
             last += 1
         places.append(range(places.pop().start if places and first <= places[-1].stop else first, last + 1))
     return places
@@ -107,9 +107,7 @@ def _span_of(words: Sequence[Word], place: range, run: Span) -> Span:
 
 def _trimmed(span: Span, cuts: Sequence[float]) -> Span:
     """Less the flash frames at its edges."""
-    inner, reach_s = (
-        cuts[bisect_right(cuts, span.start) : bisect_left(cuts, span.end)],
-        min(_FLASH_S, span.duration / 4),
-    )
+    inner = cuts[bisect_right(cuts, span.start) : bisect_left(cuts, span.end)]
+    reach_s = min(_FLASH_S, span.duration / 4)
     start = max((cut for cut in inner if cut <= span.start + reach_s), default=span.start)
     return Span(start, min((cut for cut in inner if cut >= span.end - reach_s), default=span.end))

@@ -16,13 +16,13 @@ from ...records.names.comparison import SAME_PERSON, is_full, is_near_name, name
 _TOKEN = re.compile(r"[\u3040-\u9fff]|(?:[^\W_\u3040-\u9fff]|[\u0300-\u036f\u0900-\u0963])+")
 
 
-class Edit(NamedTuple):
+class Replacement(NamedTuple):
     start: int
     end: int
     text: str
 
 
-Editor = Callable[[str], list[Edit]]
+Editor = Callable[[str], list[Replacement]]
 """Gives the edits for a text, in order, and apart from each other."""
 
 
@@ -53,8 +53,8 @@ class KeyedText:
         word = self.text(position)
         return len(word) > 1 and name_key(word) not in PARTICLES and not (self._is_cased and word.islower())
 
-    def edit(self, place: range, text: str) -> Edit:
-        return Edit(self._found[place[0]].start(), self._found[place[-1]].end(), text)
+    def edit(self, place: range, text: str) -> Replacement:
+        return Replacement(self._found[place[0]].start(), self._found[place[-1]].end(), text)
 
 
 def edited(text: str, editor: Editor) -> str:
@@ -111,7 +111,7 @@ def respelt(result: Result, new_names: Mapping[str, str], others: set[str]) -> R
     lone = {key: word for old, new in pairs if len(old) == len(new) for key, word in zip(old, new, strict=True)}
     lone = {key: word for key, word in lone.items() if not any(key in name for name in theirs)}
 
-    def editor(text: str) -> list[Edit]:
+    def editor(text: str) -> list[Replacement]:
         tokens = KeyedText(text)
         done = {i for name in theirs if name not in phrases for place in tokens.places_of(name) for i in place}
         edits = []
@@ -126,7 +126,7 @@ def respelt(result: Result, new_names: Mapping[str, str], others: set[str]) -> R
     return reworded(result, editor)
 
 
-def _applied(text: str, edits: Sequence[Edit], offset: int = 0) -> str:
+def _applied(text: str, edits: Sequence[Replacement], offset: int = 0) -> str:
     for start, end, new in reversed(edits):
         text = text[: start - offset] + new + text[end - offset :]
     return text

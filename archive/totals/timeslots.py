@@ -21,7 +21,7 @@ BROADCAST_KEYS = ("channel", "programme", "hour", *_CALENDAR)
 
 
 @dataclass(slots=True)
-class Stretch:
+class Timeslot:
     airing: Airing
     start_s: float
     end_s: float
@@ -55,7 +55,7 @@ class Stretch:
         return first or second or UNKNOWN
 
 
-class Schedule:
+class SegmentLog:
     """The segments of one file."""
 
     def __init__(self, file: Path, videos: Collection[str]) -> None:
@@ -73,7 +73,7 @@ class Schedule:
         """In seconds into the video."""
         zeros = {(airing.video, "", False): 0.0}
         if at_s := airing.broadcast.clock_s:
-            zeros |= dict.fromkeys([(airing.video, "", True), ("", airing.broadcast.slot[0] or "", True)], at_s)
+            zeros |= dict.fromkeys([(airing.video, "", True), ("", airing.broadcast.placement[0] or "", True)], at_s)
         for lane, zero_s in zeros.items():
             if lane in self._lanes:
                 segments, index = self._lanes[lane]
@@ -94,13 +94,13 @@ class Schedule:
             notes.append(f"{self._file} has nothing for {len(bare)} of the videos, such as {bare[0]}.")
 
 
-def stretches_of(airing: Airing, schedules: Sequence[Schedule], step_s: int) -> Iterator[Stretch]:
+def slots_of(airing: Airing, logs: Sequence[SegmentLog], step_s: int) -> Iterator[Timeslot]:
     """It is also cut at each `step_s` of the clock. Where segments overlap, the shorter outranks the longer."""
     start_s, end_s, at_s = airing.start_s, airing.end_s, airing.broadcast.at_s
-    if not schedules and (at_s is None or at_s % step_s + end_s <= step_s):
-        yield Stretch(airing, start_s, end_s, {})
+    if not logs and (at_s is None or at_s % step_s + end_s <= step_s):
+        yield Timeslot(airing, start_s, end_s, {})
         return
-    segments = sorted((row for own in schedules for row in own.within(airing)), key=lambda row: -row[0].duration)
+    segments = sorted((row for own in logs for row in own.within(airing)), key=lambda row: -row[0].duration)
     cuts = {edge for span, _ in segments for edge in (span.start, span.end)}
     if at_s is not None:
         cuts.update(mark_s - at_s for mark_s in range(step_s, int(at_s + end_s) + 1, step_s))
@@ -108,4 +108,4 @@ def stretches_of(airing: Airing, schedules: Sequence[Schedule], step_s: int) -> 
     index = SpanIndex([span for span, _ in segments]) if segments else None
     for start, end in pairwise(edges):
         around = sorted(index.overlapping(Span(start, end))) if index else ()
-        yield Stretch(airing, start, end, {key: cell for i in around for key, cell in segments[i][1].items() if cell})
+        yield Timeslot(airing, start, end, {key: cell for i in around for key, cell in segments[i][1].items() if cell})
