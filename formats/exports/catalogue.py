@@ -64,22 +64,24 @@ def _rows(result: Result, name_list: NameList) -> Iterator[CatalogueRow]:
         for span in merged((part.span for part in own if part.span.duration), MAX_GAP_S):
             parts = [own[position] for position in index.overlapping(span)]
             turns = [part for part in parts if isinstance(part, SpeakerTurn)]
-            times = round(span.start, 3), round(span.end, 3)
+            start, end = round(span.start, 3), round(span.end, 3)
             yield CatalogueRow(
-                result.video,
-                *times,
-                *map(recording.timecode_at, times),
-                person.name,
-                name_id,
-                _title(result, person, span),
-                max(turns, key=lambda turn: turn.span.duration).role if turns else person.role,
-                round(covered_s(turn.span for turn in turns), 2),
-                round(covered_s(part.span for part in parts if isinstance(part, SeenFace)), 2),
-                round(max(part.confidence for part in parts), 3),
-                person.named_by,
-                any(e.source == "correction" and e.span.overlap(span) > 0 for e in person.evidence),
-                person.id,
-                recording.path,
+                video=result.video,
+                start=start,
+                end=end,
+                timecode_in=recording.timecode_at(start),
+                timecode_out=recording.timecode_at(end),
+                name=person.name,
+                name_id=name_id,
+                title=_title(result, person, span),
+                role=max(turns, key=lambda turn: turn.span.duration).role if turns else person.role,
+                speaking_s=round(covered_s(turn.span for turn in turns), 2),
+                visible_s=round(covered_s(part.span for part in parts if isinstance(part, SeenFace)), 2),
+                confidence=round(max(part.confidence for part in parts), 3),
+                named_by=person.named_by,
+                checked=any(e.source == "correction" and e.span.overlap(span) > 0 for e in person.evidence),
+                person=person.id,
+                file=recording.path,
             )
 
 

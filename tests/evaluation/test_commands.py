@@ -103,6 +103,7 @@ def test_an_export_scores_as_its_folder_does(out, typed, tmp_path, format):
 def test_export_to_standard_output_and_to_one_file(out, tmp_path):
     assert call("export", out, "--format", "mediaeval") == "mon/late_news 000001 ann_lee 0.8\n"
     assert call("export", out, "-f", "repere", "--video", "tue") == "tue 0.000 10.000 speaker Cy_Fox\n"
+    assert call("export", out, "-f", "repere", "--video", "TUE.mp4") == "tue 0.000 10.000 speaker Cy_Fox\n"
     call("export", out, "--format", "mediaeval", "-o", tmp_path / "run.label")
     assert (tmp_path / "run.evidence").read_text() == "ann_lee mon/late_news 000001 image\n"
 
