@@ -23,8 +23,9 @@ def resegmented(
         if before.gap(after) or len(times) < 2:
             continue
         probes = embed([Span(time - PROBE_S / 2, time + PROBE_S / 2) for time in times])
-        leads = (probes @ (centres[labels[row]] - centres[labels[row + 1]])).cumsum()
-        time = times[leads[:-1].argmax()] + HOP_S / 2
+        leads = probes @ (centres[labels[row]] - centres[labels[row + 1]])
+        last = int(leads.cumsum()[:-1].argmax())  # the last probe that goes to the first voice
+        time = float(np.interp(0, np.sort(-leads[last : last + 2]), times[last : last + 2]))
         cut = found.speech.quietest(Span(time - SNAP_S, time + SNAP_S))
         segments[row : row + 2] = Span(before.start, cut), Span(cut, after.end)
     return replace(found, segments=segments)
