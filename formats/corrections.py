@@ -7,7 +7,7 @@ from pathlib import Path
 from ..records import InputError, name_key
 from ..records.corrections import NOBODY, SCOPES, Correction, Scope
 from .role_labels import parse_role
-from .text import Record, csv_file_with_others, is_blank, read_lines, read_table, synonyms_of
+from .text import Record, csv_file_with_others, read_lines, read_table, synonyms_of
 
 COLUMNS = "video", "at", "speaker", "face", "role", "x", "scope", "was", "name", "recording", "note", "entry"
 _HEADINGS = {
@@ -45,7 +45,7 @@ def typed_correction(cells: dict[str, str]) -> Correction:
 
 
 def parse_correction(record: Record) -> Correction:
-    cell = {column: "" if is_blank(record[column]) else record[column] for column in COLUMNS}
+    cell = {column: record.given(column) for column in COLUMNS}
     if (scope := _SCOPES.get(name_key(cell["scope"]))) is None:
         raise record.error(f"the scope is {cell['scope'][:40]!r}; write one of {', '.join(SCOPES)}, or nothing")
     correction = Correction(

@@ -33,7 +33,8 @@ _OWN_FINDINGS = {*_OWN_COLUMNS, "confidence", "named_by", "person"}
 _UNKNOWN = frozenset({"?", "none", "unknown"})
 _SEPARATOR = re.compile(r"[,;\t|]")
 _LETTER = re.compile(r"[^\W\d_]")
-_DATED = re.compile(r"\b(?:19|20)\d\d(?:\d{4})?(?![.,]\d+$|\d)|\d[-/.]\d\d?[-/.]\d\d")
+_DATED = re.compile(r"\b(?:19|20)\d\d(?:\d{4})?(?![.,]\d+$|\d)|\d[-/.]\d\d?[-/.]\d\d|^[2-5]\d{4}$")
+"""A year, a day, or the number that a spreadsheet shows for a day, which is then refused and not passed over."""
 _SUFFIX = re.compile(r"(?:jr|sr|ii|iii|iv|ph\.?d|md)\.?", re.IGNORECASE)
 _HEADER_LINES = 30
 """How far down a header is looked for: more than any title and notes above a table."""
@@ -83,7 +84,7 @@ def _table_people(path: Path, headings: dict[str, str]) -> Iterator[ListedPerson
     for record in records:
         cells = record.cells
         name, given, family, role = cells[required], cells.get("given"), cells.get("family"), cells.get("role", "")
-        if name.startswith(("#", "```")) or (is_own and not name):
+        if name.startswith("#") or (is_own and not name):
             continue
         role = "" if is_own else role
         if given and not family and not name.startswith(given):  # "name" beside "first name" is the family name

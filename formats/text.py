@@ -134,6 +134,10 @@ class Record(Place):
         """The cell, without blanks around it; empty where the table has no such column."""
         return self.cells.get(column, "")
 
+    def given(self, column: str) -> str:
+        """The cell, or nothing where it says that it is empty."""
+        return "" if is_blank(self[column]) else self[column]
+
     def filled(self, column: str) -> str:
         if not self[column]:
             raise self.error(f"the {column} is empty; fill it in or delete the row")
@@ -206,8 +210,8 @@ def read_table(
 
     The header is the first row that has every required column, under any of the usual separators. Headings are
     compared by `name_key`, so "Start (s)" is `start_s`; `synonyms` maps other headings to the columns that are
-    not there by name, and otherwise keep their own. Titles above the header, empty rows, repeats of the header and
-    unknown columns are skipped.
+    not there by name, and otherwise keep their own. Titles above the header, empty rows, repeats of the header,
+    Markdown's fences and unknown columns are skipped.
     """
     with open_text(path) as text:
         lines = text.readlines()
@@ -233,7 +237,7 @@ def read_table(
                 by_column[column] = cell
             elif heading:
                 others.append((heading, cell))
-        if any(by_column.values()) and cells != header:
+        if any(by_column.values()) and cells != header and not cells[0].startswith("```"):
             records.append(Record(path, number, by_column, *signs, tuple(others)))
     return records
 

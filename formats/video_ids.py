@@ -18,6 +18,12 @@ def typed_form(video: str) -> str:
     return token(unicodedata.normalize("NFKC", video)).casefold().replace("\\", "/").rstrip(".")
 
 
+def first_spellings(videos: Iterable[str]) -> dict[str, str]:
+    """Each of a table's ids as it was first typed there, so that `News` and `news` are one video."""
+    first: dict[str, str] = {}
+    return {video: first.setdefault(typed_form(video), video) for video in dict.fromkeys(videos)}
+
+
 def without_extension(video: str) -> str:
     stem, dot, extension = video.rpartition(".")
     return stem if dot + extension.lower() in MEDIA_EXTENSIONS else video

@@ -10,7 +10,7 @@ import numpy as np
 from ...formats.packed import load_json, save_json
 from ...formats.result_file import no_results, result_stamps
 from ...formats.role_labels import parse_role
-from ...formats.text import OtherCells, Place, csv_file_with_others, is_blank, read_table
+from ...formats.text import OtherCells, Place, csv_file_with_others, read_table
 from ...formats.video_ids import find_ids
 from ...records import InputError, name_key
 from ...records.files import AnyPath, write_whole
@@ -67,7 +67,7 @@ def load_sample(out: AnyPath) -> list[Moment]:
         return []
     moments = []
     for row in read_table(file, ("video", "at", "speaker", "verdict"), _COLUMNS):
-        role, verdict, role_verdict = ("" if is_blank(row[column]) else row[column] for column in _COLUMNS[3:])
+        role, verdict, role_verdict = map(row.given, _COLUMNS[3:])
         at_s = row.parse_seconds(row["at"], "the time")
         video, speaker = row.filled("video"), row.filled("speaker")
         moments.append(Moment(video, at_s, speaker, role, verdict, role_verdict, row.others, row.line))

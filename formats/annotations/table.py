@@ -10,7 +10,7 @@ from ...records.names.comparison import is_full
 from ...records.names.keys import is_tag
 from ..role_labels import parse_role
 from ..text import Record, read_table
-from ..video_ids import typed_form
+from ..video_ids import first_spellings
 from .labels import MODALITY_WORDS, Annotations, Label, Modality, PersonRole, from_labels, video_of
 from .repere import parse_modality
 
@@ -42,10 +42,9 @@ def read_annotation_table(path: Path) -> Annotations:
     if records and not {"start", "role"} & records[0].cells.keys():
         raise InputError(f"{path} has no start column and no role column; it needs start and end, or role, or both")
     labels, roles = [], []
-    spellings: dict[str, str] = {}
+    ids, own_video = first_spellings(record["video"] for record in records), video_of(path).removesuffix(".roles")
     for record in records:
-        video = record.filled("video") if "video" in record.cells else video_of(path).removesuffix(".roles")
-        video = spellings.setdefault(typed_form(video), video)
+        video = ids[record.filled("video")] if "video" in record.cells else own_video
         role, name = parse_role(record, record["role"]), record["name"] or record["person"]
         if record["start"] or record["end"] or record["duration"] or ("start" in record.cells and not role):
             if not name:

@@ -50,4 +50,4 @@ def read_whisper_json(path: Path) -> tuple[tuple[Word, ...], str | None]:
             end = max(start, next(later, segment.end)) if token.end is None else token.end
             parts = spread(Place(path, 0).parse_span(str(start), str(end)), token.word.split())
             words += (Word(span, text, min(1.0, max(0.0, token.probability))) for span, text in parts)
-    return tuple(sorted(words, key=lambda word: word.span.start)), file.language
+    return tuple(sorted(words, key=lambda word: word.span.start)), file.language and file.language.strip().lower()

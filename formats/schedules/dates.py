@@ -33,7 +33,7 @@ class Dates:
     def moment(self, record: Record, *columns: str) -> tuple[date | None, float | None]:
         """The day, and the seconds after its midnight, that the cells give between them."""
         day = at_s = None
-        for cell in filter(None, (record[column] for column in columns)):
+        for cell in filter(None, map(record.given, columns)):
             found = date_at_start(cell)
             if found and not (day := parse_date(found, self._is_day_first)):
                 raise record.error(f"the date {found!r} is unclear or impossible; write it as 2024-03-25")

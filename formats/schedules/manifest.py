@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ...records import InputError, name_key
 from ..text import Record, is_blank, read_table, synonyms_of
+from ..video_ids import first_spellings
 from .dates import DAY_S, Dates, clock_s, parse_date, parse_time
 
 _HEADINGS = {
@@ -61,11 +62,12 @@ def read_manifest(path: Path) -> dict[str, list[Broadcast]]:
     """By video, as it is typed there. A video has a row for each time that it went out."""
     records = [row for row in read_table(path, ["video"], list(_HEADINGS)[1:], SYNONYMS) if not is_sum(row)]
     dates, broadcasts = Dates(records, ("date", "start")), defaultdict(list)
+    ids = first_spellings(record["video"] for record in records)
     for record in records:
         moment = _on_its_day(*dates.moment(record, "date", "start", "time"))
-        duration_s = record.parse_seconds(record["duration"], "the duration") if record["duration"] else None
+        duration_s = record.parse_seconds(record["duration"], "the duration") if record.given("duration") else None
         broadcast = Broadcast(record["channel"], record["programme"], *moment, duration_s, details_of(record))
-        if broadcast not in (earlier := broadcasts[record.filled("video")]):
+        if broadcast not in (earlier := broadcasts[ids[record.filled("video")]]):
             if not all(map(broadcast.is_apart_from, earlier)):
                 raise record.error(f"{record['video']!r} is listed twice, in different ways; delete one of the rows")
             earlier.append(broadcast)

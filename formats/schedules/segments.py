@@ -9,7 +9,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from ...records import InputError, Span, name_key
-from ..text import Record, is_blank, read_table, synonyms_of
+from ..text import Record, read_table, synonyms_of
+from ..video_ids import first_spellings
 from .dates import DAY_S, Dates, clock_s, date_at_start
 from .manifest import SYNONYMS, details_of, is_sum
 
@@ -44,25 +45,25 @@ def read_segments(path: Path) -> list[Segment]:
     if not records:
         raise InputError(f"{path} lists no segments.")
     dates, segments = Dates(records, ("date", "start", "end")), []
+    ids = first_spellings(record["video"] for record in records)
     lanes: dict[tuple[str, str, bool], list[tuple[float, float | None, Record]]] = defaultdict(list)
     for record in records:
         if not record["video"] and not record["channel"]:
             raise record.error("the row needs a video or a channel")
         is_on_clock = not record["video"] or _has_time_of_day(record)
         start, end = _on_clock(record, dates) if is_on_clock else _in_video(record)
-        if end is None and record["duration"]:
+        if end is None and record.given("duration"):
             end = start + record.parse_seconds(record["duration"], "the duration")
         if end is not None and end < start:
             raise record.error("the end is before the start")
-        lanes[record["video"], name_key(record["channel"]), is_on_clock].append((start, end, record))
+        lanes[ids[record["video"]], name_key(record["channel"]), is_on_clock].append((start, end, record))
     for (video, channel, is_on_clock), lane in lanes.items():
         starts = [*sorted({start for start, _, _ in lane}), math.inf]
         following = dict(pairwise(starts))
         for start, end, record in lane:
             if end is None:  # a guide that lacks some days, or its last end, does not say what was on a day later
                 end = min(following[start], start + DAY_S)
-            labels = {column: record[column] for column in _LABELS if column in record.cells}
-            cells = details_of(record) | {column: "" if is_blank(cell) else cell for column, cell in labels.items()}
+            cells = details_of(record) | {column: record.given(column) for column in _LABELS if column in record.cells}
             segments.append(Segment(video, channel, Span(start, end), is_on_clock, cells))
     return segments
 
@@ -73,7 +74,7 @@ def _has_time_of_day(record: Record) -> bool:
 
 def _in_video(record: Record) -> tuple[float, float | None]:
     start = record.parse_seconds(record.filled("start"), "the start")
-    return start, record.parse_seconds(record["end"], "the end") if record["end"] else None
+    return start, record.parse_seconds(record["end"], "the end") if record.given("end") else None
 
 
 def _on_clock(record: Record, dates: Dates) -> tuple[float, float | None]:

@@ -50,6 +50,7 @@ def test_aliases_roles_and_other_columns(read):
         ("name,role\n,host\n", "line 2: the name is empty"),
         ("Ann Lee\nMaria Keller,host\n", "line 2: .* add a header row"),
         ("Ann Lee, Maria Keller\n", "line 1: .* is not one name"),
+        ("name,party,from\nAnn Lee,Green,45376\n", "line 2: '45376' is not a date"),
         ("\n# nobody yet\n", "lists no names"),
     ],
 )

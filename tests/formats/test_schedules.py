@@ -39,6 +39,15 @@ def test_a_duration_that_could_be_an_hour_or_a_few_seconds_is_refused(tmp_path, 
         durations(tmp_path, text)
 
 
+def test_a_pasted_table_with_blank_marks_and_one_id_in_two_cases(tmp_path):
+    rows = "video,channel,start,duration\nnews,One,2024-03-25 20:00,n/a\nNEWS,Two,-,60"
+    (tmp_path / "m.csv").write_text(f"```csv\n{rows}\n```\n")
+    first, second = Broadcast("One", "", date(2024, 3, 25), 72000), Broadcast("Two", duration_s=60)
+    assert read_manifest(tmp_path / "m.csv") == {"news": [first, second]}
+    (tmp_path / "s.csv").write_text("video,start,end\nnews,0,-\nNews,10,20")
+    assert [(s.video, s.span.end) for s in read_segments(tmp_path / "s.csv")] == [("news", 10), ("news", 20)]
+
+
 @pytest.mark.parametrize(
     "row", [";Total;;;90", ";Grand total:;;;90", ";;One Total;;90", ";;;Total général;90", "Summe;;;;90"]
 )
