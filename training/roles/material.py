@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from ...fusion.fuse import fuse
 from ...models.roles.probes import Probes
 from ...models.roles.sentences import WIDTH, Encode, encoder_in, unread
 from ...models.store.model_store import ModelStore
+from ...models.store.registry import MINILM
 from ...pipeline.fusion_config import load_fusion
 from ...pipeline.imports.names import with_names_found
 from ...records import Floats
@@ -23,14 +25,22 @@ from .recipe import Window, transcript_windows, video_windows
 REAL_SETS = "broadcast", "two-ways"
 
 
-def _remembering(encode: Encode) -> Encode:
-    """Excerpts share most of their passages with the whole."""
-    known: dict[str, Floats] = {}
+_KNOWN = np.dtype([("text", "V16"), ("vector", "<f2", WIDTH)])
+
+
+def _remembering(encode: Encode, path: Path) -> Encode:
+    """Encoding is most of the work, and excerpts share most of their passages with the whole."""
+    path.touch()
+    known = {bytes(text): vector for text, vector in np.fromfile(path, _KNOWN)}
 
     def remembered(texts: Sequence[str]) -> Floats:
-        new = sorted(set(texts) - known.keys())
-        known.update(zip(new, encode(new), strict=True))
-        return np.array([known[text] for text in texts], np.float32).reshape(-1, WIDTH)
+        keys = [blake2b(text.encode(errors="replace"), digest_size=16).digest() for text in texts]
+        if new := {key: text for key, text in zip(keys, texts, strict=True) if key not in known}:
+            rows = np.array(list(zip(new, encode(list(new.values())), strict=True)), _KNOWN)
+            known.update(zip(new, rows["vector"], strict=True))
+            with path.open("ab") as file:
+                rows.tofile(file)
+        return np.array([known[key] for key in keys], np.float32).reshape(-1, WIDTH)
 
     return remembered
 
@@ -47,11 +57,9 @@ class RoleMaterial:
     @staticmethod
     def load(data: Path, runs: Path) -> "RoleMaterial":
         """`runs` has an output folder for each of `REAL_SETS`. The present model's roles in them are not used."""
-        folder, fusion = data / "benchmarks" / "mediaeval2016", load_fusion()
-        fusion, catalogue = (
-            replace(fusion, roles=replace(fusion.roles, encode=unread)),
-            read_catalogue(folder / "catalogue.csv"),
-        )
+        folder, fusion, store = data / "benchmarks" / "mediaeval2016", load_fusion(), ModelStore()
+        fusion = replace(fusion, roles=replace(fusion.roles, encode=unread))
+        catalogue = read_catalogue(folder / "catalogue.csv")
         cues = [with_names_found(own) for own in read_cues(folder / "cues") if own.video in catalogue]
         fused = [(own, fuse(own, fusion), catalogue[own.video]) for own in cues]
         return RoleMaterial(
@@ -59,7 +67,7 @@ class RoleMaterial:
             [video for name in REAL_SETS for video in labelled_videos(runs / name, data / name / "truth")],
             [catalogued(*each) for each in fused],
             {result.video: credited(result, entries) for _, result, entries in fused},
-            _remembering(encoder_in(ModelStore())),
+            _remembering(encoder_in(store), store.cache / f"sentence-vectors-{store.identity(MINILM.files)}"),
         )
 
     def windows(self, titles: Probes) -> list[Window]:
