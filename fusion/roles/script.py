@@ -44,6 +44,11 @@ class RoleScript:
         """For each person, their speeches in order."""
         return np.split(np.argsort(self.person, kind="stable"), np.cumsum(np.bincount(self.person))[:-1])
 
+    @cached_property
+    def middles_s(self) -> NDArray[np.float64]:
+        """For each speech, on a clock that runs only while someone speaks."""
+        return np.cumsum(self.durations_s, dtype=np.float64) - self.durations_s / 2
+
     def totals(self, values: NDArray[np.floating]) -> Floats:
         """Sums a row per speech into a row per person."""
         sums = np.zeros((len(self.people), *values.shape[1:]), np.float32)

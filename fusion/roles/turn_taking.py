@@ -8,8 +8,12 @@ from .script import Indices, RoleScript
 
 VISIT_GAP_S = 120.0
 """Someone silent for longer than this has left the conversation, and comes back for another item."""
+STRETCH_S = 600.0
+"""A longer recording is read in stretches of about this much speech. It can hold many programmes, each with its host,
+and over an hour a reporter who is in every bulletin takes turns as a pundit does.
+"""
 NEAR_S = 150.0
-"""The speech on each side that is taken for one programme. A recording can hold many, each with its host."""
+"""The speech on each side that is taken for one item."""
 
 
 def _neighbours(script: RoleScript) -> tuple[Indices, Indices]:
@@ -93,7 +97,7 @@ def _speech_features(script: RoleScript) -> Columns:
 
 def standing_features(script: RoleScript) -> Columns:
     """For each person: their part in what goes on around their speeches."""
-    middles = np.cumsum(script.durations_s) - script.durations_s / 2
+    middles = script.middles_s
     lows, highs = np.searchsorted(middles, middles - NEAR_S), np.searchsorted(middles, middles + NEAR_S, "right")
     rows = []
     for person, low, high in zip(script.person.tolist(), lows.tolist(), highs.tolist(), strict=True):
@@ -112,7 +116,23 @@ def standing_features(script: RoleScript) -> Columns:
 
 
 def turn_taking_features(script: RoleScript) -> Columns:
-    """For each speech: how its speaker takes turns, how those they talk with do, and its own length and setting."""
+    """For each speech: how its speaker takes turns, how those they talk with do, and its own length and setting.
+
+    The stretches overlap by half, and each speech is read in the one that it is nearest the middle of.
+    """
+    if (count := round(float(script.durations_s.sum()) / STRETCH_S)) < 2:
+        return _stretch_features(script)
+    places = script.middles_s / script.durations_s.sum() * 2 * count
+    parts = []
+    for step in np.unique(places // 1):
+        low, first, end, high = np.searchsorted(places, step + np.array([-0.5, 0, 1, 1.5])).tolist()
+        low, high = max(min(low, first - 1), 0), max(high, end + 1)  # a long speech keeps its neighbours
+        columns = _stretch_features(RoleScript(script.speakers[low:high], script.durations_s[low:high], ()))
+        parts.append({heading: column[first - low : end - low] for heading, column in columns.items()})
+    return {heading: np.hstack([part[heading] for part in parts]) for heading in parts[0]}
+
+
+def _stretch_features(script: RoleScript) -> Columns:
     exchanges = _exchanges(script)
     own = _person_features(script, exchanges)
     partners = exchanges / np.maximum(exchanges.sum(axis=1, keepdims=True), 1)

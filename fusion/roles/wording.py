@@ -58,49 +58,38 @@ def _sample(passages: Iterable[str], count: int) -> list[str]:
     return sorted(set(passages), key=lambda text: (crc32(text.encode(errors="replace")), text))[:count]
 
 
-def telling_passages(script: RoleScript) -> list[dict[str, list[str]]]:
-    """For each person, by their place."""
-    padded = [*script.passages, []]  # what comes before the first speech, and after the last
-    chosen = []
-    for speeches in script.speeches_of:
-        own = [speech for speech in speeches.tolist() if padded[speech]] or speeches.tolist()
-        opening, closing = list(padded[own[0]][:1]), list(padded[own[-1]][-1:])
-        sampled = _sample((passage for speech in own for passage in padded[speech]), SAMPLED_PASSAGES)
-        endings = _sample((passage for speech in own for passage in padded[speech][-1:]), SAMPLED_SPEECHES)
-        prompts = _sample((passage for speech in own for passage in padded[speech - 1][-1:]), SAMPLED_SPEECHES)
-        handover = list(padded[own[0] - 1][-1:])
-        chosen.append(
-            {
-                "speech": sorted({*opening, *closing, *sampled, *endings}),
-                "opening": opening,
-                "endings": sorted({*closing, *endings}),
-                "prompts": sorted({*handover, *prompts}),
-                "reply": list(padded[own[-1] + 1][:1]),
-            }
-        )
-    return chosen
-
-
-def _all_passages(script: RoleScript) -> list[dict[str, list[str]]]:
-    """For each person, by their place."""
-    padded = [*script.passages, []]
+def _passages(script: RoleScript) -> list[dict[str, list[str]]]:
+    """For each person, by their place, in the order said."""
+    padded = [*script.passages, []]  # what comes before the first speech
     return [
         {
             "speech": [passage for speech in own for passage in padded[speech]],
             "opening": [passage for speech in own for passage in padded[speech][:1]],
             "endings": [passage for speech in own for passage in padded[speech][-1:]],
-            "prompts": [*padded[own[0] - 1][-2:], *(passage for speech in own for passage in padded[speech - 1][-1:])],
-            "reply": list(padded[own[-1] + 1][:1]),
+            "prompts": [passage for speech in own if padded[speech] for passage in padded[speech - 1][-1:]],
         }
         for own in script.speeches_of
     ]
 
 
-def read(script: RoleScript, introductions: Introductions, encode: Encode, probes: Probes) -> Wording:
-    named = introductions.passages()
-    placed, whole = (
-        [a | b for a, b in zip(own, named, strict=True)] for own in (telling_passages(script), _all_passages(script))
+def _telling(passages: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The few of a person's passages that are encoded."""
+    opening, endings = (
+        passages["opening"][:1],
+        {*passages["endings"][-1:], *_sample(passages["endings"], SAMPLED_SPEECHES)},
     )
+    speech = sorted({*opening, *endings, *_sample(passages["speech"], SAMPLED_PASSAGES)})
+    return passages | {
+        "speech": speech,
+        "opening": opening,
+        "endings": sorted(endings),
+        "prompts": passages["prompts"][:1],
+    }
+
+
+def read(script: RoleScript, introductions: Introductions, encode: Encode, probes: Probes) -> Wording:
+    whole = [own | named for own, named in zip(_passages(script), introductions.passages(), strict=True)]
+    placed = list(map(_telling, whole))
     titles = [[title.lower() for title in script.titles.get(person, ()) if title] for person in script.people]
     texts = sorted(
         {text for groups in (*(own.values() for own in placed), titles) for group in groups for text in group}

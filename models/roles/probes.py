@@ -32,7 +32,7 @@ Hosts are captioned half as often as others. A channel's own reporter is given i
 is called a journalist has come to give a view.
 """
 TITLE_KINDS = tuple(TITLE_ODDS)
-PLACES = ("speech", "opening", "endings", "prompts", "reply", "before", "after")
+PLACES = ("speech", "opening", "endings", "prompts", "before", "after")
 """Where passages stand: among a person's own words, around their speeches, and on each side of their name."""
 _GRAM, _BUCKETS = 4, 4096
 _WORD = re.compile(r"\w+")

@@ -13,10 +13,12 @@ from tokenizers.pre_tokenizers import Metaspace
 from castlist.fusion.fuse import fuse
 from castlist.fusion.roles import Identities, classify
 from castlist.fusion.roles.classifying import examples_of
+from castlist.fusion.roles.columns import table_of
 from castlist.fusion.roles.inputs import input_headings
 from castlist.fusion.roles.introductions import Introductions
 from castlist.fusion.roles.media import media_examples
 from castlist.fusion.roles.script import RoleScript, passages_of, words_of_speeches
+from castlist.fusion.roles.turn_taking import turn_taking_features
 from castlist.models.roles.role_model import RoleModel
 from castlist.models.roles.sentences import encoder_in
 from castlist.models.roles.unigram import index_vocabulary, tokenized
@@ -118,6 +120,16 @@ def test_the_host_and_the_reporter_are_found_from_turn_taking_alone(model):
         programme.shot(seconds, voice)
     found = roles(programme.cues(), model)
     assert [found[voice] for voice in ("host", "reporter", "a", "b", "c")] == ["host", "reporter", *["other"] * 3]
+
+
+def test_turn_taking_in_one_programme_of_a_long_recording_owes_nothing_to_the_others():
+    def features(others):
+        speakers = [*others * 20, *"hahb" * 30, *others * 20]
+        table = table_of(turn_taking_features(RoleScript(speakers, np.full(len(speakers), 15, np.float32), ())))
+        assert len(table) == len(speakers)
+        return table[130:150]
+
+    np.testing.assert_allclose(features("wxyz"), features("axah"), atol=1e-5)
 
 
 @pytest.mark.parametrize(

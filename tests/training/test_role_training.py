@@ -161,15 +161,14 @@ def test_roles_read_from_the_text_are_not_learnt_and_french_guests_are_only_not_
     assert np.unique(french.allowed, axis=0).tolist() == [[0, 1, 1, 1], [1, 0, 0, 0]]
 
 
-def test_a_catalogue_labels_the_lead_in_the_report_and_those_in_it_and_a_cut_keeps_the_labels():
-    result = build.result(speaking=[(0, 10, "?a"), (10, 40, "?b"), (40, 50, "?c"), (50, 60, "Ann Lee"), (60, 70, "?d")])
+def test_a_catalogue_labels_a_bulletins_host_reporter_and_those_quoted_and_a_cut_keeps_the_labels():
+    spoken = [(0, 10, "?a"), (10, 40, "?b"), (40, 50, "?c"), (50, 70, "?a"), (70, 80, "Ann Lee"), (200, 270, "?d")]
     credits = [
-        Credit(Span(0, 10), "Plateau lancement : floods", "", ""),
-        Credit(Span(5, 50), "Floods", "Bo Chan", "Journaliste"),
-        Credit(Span(0, 900), "The news", "Ann Lee", "Présentateur"),
+        Credit(Span(-20, 100), "7h00 le journal : [émission]", "", ""),
+        Credit(Span(0, 900), "Télématin : [programme]", "Ann Lee", "Participant"),
     ]
-    video = catalogued(cues_in(result), result, credits)
-    assert video.roles == ["host", "reporter", "other", "host", None]
+    video = catalogued(build.result(speaking=spoken), credits)
+    assert video.roles == ["host", "reporter", "other", "host", "other", None]
     clip = cut_to(video, Span(35, 50.2))
     assert (clip.roles, [turn.span for turn in clip.cues.turns]) == (
         ["reporter", "other"],

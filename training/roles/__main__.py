@@ -13,7 +13,9 @@ from .recipe import lessons_and_probes, trained_on
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds roles/ and benchmarks/")
-    parser.add_argument("runs", type=Path, help="the folder that holds the output folders broadcast/ and two-ways/")
+    parser.add_argument(
+        "runs", type=Path, help="the folder that holds broadcast/, two-ways/ and mediaeval2016/, as castlist wrote them"
+    )
     parser.add_argument("--output", type=Path, default=SHIPPED_MODEL)
     arguments = parser.parse_args()
     material = RoleMaterial.load(arguments.data, arguments.runs)

@@ -1,20 +1,17 @@
 """All that the shipped role model learns from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
 
-from ...formats.cue_files import read_cues
-from ...fusion.fuse import fuse
+from ...archive import load
 from ...models.roles.probes import Probes
-from ...models.roles.sentences import WIDTH, Encode, encoder_in, unread
+from ...models.roles.sentences import WIDTH, Encode, encoder_in
 from ...models.store.model_store import ModelStore
 from ...models.store.registry import MINILM
-from ...pipeline.fusion_config import load_fusion
-from ...pipeline.imports.names import with_names_found
 from ...records import Floats
 from ..transcripts import Episode, read_episodes
 from .catalogue import catalogued, credited, read_catalogue
@@ -23,6 +20,7 @@ from .labels import LabelledVideo
 from .recipe import Window, transcript_windows, video_windows
 
 REAL_SETS = "broadcast", "two-ways"
+FUSED_SET = "mediaeval2016"
 
 
 _KNOWN = np.dtype([("text", "V16"), ("vector", "<f2", WIDTH)])
@@ -56,17 +54,15 @@ class RoleMaterial:
 
     @staticmethod
     def load(data: Path, runs: Path) -> "RoleMaterial":
-        """`runs` has an output folder for each of `REAL_SETS`. The present model's roles in them are not used."""
-        folder, fusion, store = data / "benchmarks" / "mediaeval2016", load_fusion(), ModelStore()
-        fusion = replace(fusion, roles=replace(fusion.roles, encode=unread))
-        catalogue = read_catalogue(folder / "catalogue.csv")
-        cues = [with_names_found(own) for own in read_cues(folder / "cues") if own.video in catalogue]
-        fused = [(own, fuse(own, fusion), catalogue[own.video]) for own in cues]
+        """`runs` has an output folder for each of `REAL_SETS`, and for `FUSED_SET`. Their roles are not used."""
+        catalogue, store = read_catalogue(data / "benchmarks" / FUSED_SET / "catalogue.csv"), ModelStore()
+        results = load(runs / FUSED_SET)
+        fused = [(results[video], entries) for video, entries in catalogue.items() if video in results]
         return RoleMaterial(
             read_episodes(data / "roles"),
             [video for name in REAL_SETS for video in labelled_videos(runs / name, data / name / "truth")],
             [catalogued(*each) for each in fused],
-            {result.video: credited(result, entries) for _, result, entries in fused},
+            {result.video: credited(result, entries) for result, entries in fused},
             _remembering(encoder_in(store), store.cache / f"sentence-vectors-{store.identity(MINILM.files)}"),
         )
 

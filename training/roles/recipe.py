@@ -1,6 +1,5 @@
 """How the shipped role model is made, which the benchmark repeats with some programmes left out."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, compress
@@ -19,9 +18,9 @@ from ..transcripts import Episode, TranscriptTurn
 from .fitting import Lessons, Schedule, fitted
 from .labels import LabelledVideo, answers_of, cut_to
 from .probing import role_probes
-from .windows import CLIP_S, LONGEST_S, LabelledSpeech, script_of, windows_of
+from .windows import CLIP_S, all_windows, half_of, script_of
 
-SCHEDULE = Schedule(batch=512, context_dropout=0.25)
+SCHEDULE = Schedule(steps=500, batch=512, dropout=0.25, context_dropout=0.4)
 CLIP_WEIGHT = 0.4
 """A clip often holds nothing that shows the role, so its label is partly noise."""
 TWO_ROLE_WEIGHT = 0.4
@@ -37,8 +36,6 @@ BORROWING, UNTELLING = 0.6, 0.6
 """The share of transcripts' speeches that borrow a video's sound and picture; and of those, the share that borrow them
 from any role. Channels frame people differently, so this keeps the two branches from outweighing the rest.
 """
-JOINED = 6
-"""So many windows of one source are also put end to end, as programmes follow each other in a long recording."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -62,7 +59,7 @@ def transcript_windows(episodes: Sequence[Episode], encode: Encode, probes: Prob
     """Each episode whole and in excerpts. Each person in a window weighs the same."""
     random = np.random.default_rng(0)
     rich = {episode.source for episode in episodes if any(turn.role == "reporter" for turn in episode.turns)}
-    for episode, speeches in _with_joined(episodes, rich):
+    for episode, speeches in all_windows(episodes, rich):
         script, named = script_of(speeches), random.choice((0, 0.9, 0.9, 0.9))
         pace = random.uniform(0.85, 1.3) * random.lognormal(0, 0.1, len(speeches))
         names = {person: name for person, name in script.names.items() if random.random() < named}
@@ -74,18 +71,6 @@ def transcript_windows(episodes: Sequence[Episode], encode: Encode, probes: Prob
         weights *= [_trust(speech.first) for speech in speeches]
         weights *= (1 if episode.source in rich else TWO_ROLE_WEIGHT) * _clip_weight(script.durations_s)
         yield Window("transcripts", episode.id, script_inputs(script, encode, probes), allowed, weights)
-
-
-def _with_joined(episodes: Sequence[Episode], rich: set[str]) -> Iterator[tuple[Episode, list[LabelledSpeech]]]:
-    waiting: dict[str, list[list[LabelledSpeech]]] = defaultdict(list)
-    for episode in episodes:
-        windows = list(windows_of(episode, episode.source in rich))
-        yield from ((episode, speeches) for speeches in windows)
-        items = [own for own in windows if sum(speech.duration_s for speech in own) < LONGEST_S]
-        if episode.source in rich and (item := max(items, key=len, default=None)):
-            waiting[episode.source].append([replace(s, speaker=f"{episode.id} {s.speaker}") for s in item])
-        if len(waiting[episode.source]) == JOINED:
-            yield episode, list(chain(*waiting.pop(episode.source)))
 
 
 def _clip_weight(durations_s: Floats) -> float:
@@ -126,7 +111,7 @@ def lessons_and_probes(windows: Sequence[Window], titles: Probes) -> tuple[Lesso
     """The lessons of each half of the programmes are read by probes that were fitted on the other half."""
     totals = {kind: sum(float(w.weights.sum()) for w in windows if w.kind == kind) for kind in SHARES}
     scales = {kind: SHARES[kind] / total for kind, total in totals.items() if total}
-    halves = [[w for w in windows if crc32(w.programme.encode()) % 2 == half] for half in (0, 1)]
+    halves = [[w for w in windows if half_of(w.programme) == half] for half in (0, 1)]
     first, second = probes = [_probes(titles, half, scales) for half in reversed(halves)]
     lessons = [
         Lessons(w.inputs.examples(own), w.allowed, w.weights * scales[w.kind])

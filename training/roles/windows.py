@@ -1,8 +1,12 @@
 """Turns clean, whole transcripts into what the model meets in use: excerpts of any length, imperfectly diarized."""
 
-from collections.abc import Iterator, Sequence
+import tomllib
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby, islice
+from pathlib import Path
+from random import Random
 from zlib import crc32
 
 import numpy as np
@@ -16,6 +20,9 @@ WORDS_PER_S = 2.8
 SHORTEST_S, LONGEST_S = 8.0, 600.0
 CLIP_S = 45.0
 EXCERPTS_PER_HOUR, MIN_EXCERPTS = 8, 2
+JOINED = 4
+"""So many items of one source are also put end to end, as programmes follow each other in a long recording."""
+MAX_ADVERTS = 4
 ITEM_PASSAGES = 2
 """A speech of no more than this neither opens an item nor makes a clip."""
 
@@ -114,3 +121,28 @@ def windows_of(episode: Episode, is_rich: bool) -> Iterator[list[LabelledSpeech]
         if window is not speeches and random.random() < 0.2:
             window = co_presented(window, random)
         yield badly_diarized(window, random) if window is not speeches and random.random() < 0.6 else window
+
+
+def all_windows(episodes: Sequence[Episode], rich: Collection[str]) -> Iterator[tuple[Episode, list[LabelledSpeech]]]:
+    """With the joined ones, which have adverts between their items, as no transcript does."""
+    lines = tomllib.loads(Path(__file__).with_name("adverts.toml").read_text(encoding="utf-8"))["adverts"]
+    adverts = [
+        LabelledSpeech(own, passages_of(own.split()), TranscriptTurn(own, "other", speaker_id=own)) for own in lines
+    ]
+    waiting: dict[str, list[list[LabelledSpeech]]] = defaultdict(list)
+    for episode in episodes:
+        windows = list(windows_of(episode, episode.source in rich))
+        yield from ((episode, speeches) for speeches in windows)
+        items = [own for own in windows if sum(speech.duration_s for speech in own) < LONGEST_S]
+        if episode.source in rich and (item := max(items, key=len, default=None)):
+            waiting[episode.source].append([replace(s, speaker=f"{episode.id} {s.speaker}") for s in item])
+        if len(waiting[episode.source]) == JOINED:
+            random = Random(episode.id)
+            unused = iter(random.sample(adverts[half_of(episode.id) :: 2], JOINED * MAX_ADVERTS))
+            items = ([*item, *islice(unused, random.randint(0, MAX_ADVERTS))] for item in waiting.pop(episode.source))
+            yield episode, list(chain(*items))
+
+
+def half_of(programme: str) -> int:
+    """What is learnt from one half of the programmes is tried on the other, so the halves share no advert."""
+    return crc32(programme.encode()) % 2
