@@ -54,7 +54,8 @@ def write(
     """Write the seconds `part` of the programme, with timestamps that start at `clock_s`."""
     with av.open(str(path), "w", options=options or {}) as file:
         file.metadata.update(tags or {})
-        video = codec and file.add_stream(codec, rate=fps, options={"preset": "ultrafast", "g": "12"})
+        speed = {"preset": "ultrafast"} if codec in ("libx264", "libx265") else {}
+        video = codec and file.add_stream(codec, rate=fps, options={"g": "12", **speed})
         if video:
             encoder = video.codec_context
             encoder.width, encoder.height = size[::-1] if turned else size

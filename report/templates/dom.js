@@ -47,7 +47,13 @@ const icon = (d) => h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" 
 const keyHints = (keys) => h("span.keys", null, keys.filter(Boolean).map(([key, effect]) => h("span", null, h("kbd", null, key), effect)));
 const percent = (share) => `${100 * share}%`;
 const address = (parts) => `#${new URLSearchParams(parts)}`;
-const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+const grouped = (count) => count.toLocaleString("en");
+const counted = (count, one, many = `${one}s`) => `${grouped(count)} ${count === 1 ? one : many}`;
+
+/** The bar at the bottom must not cover the last row. */
+function leaveRoomFor(bar) {
+  document.body.style.paddingBottom = `${bar.offsetHeight}px`;
+}
 
 /** A moment: 1:05, or 1:02:05. */
 function clock(seconds) {
@@ -68,7 +74,7 @@ function lasting(seconds) {
   const whole = Math.round(seconds);
   if (whole < 60) return `${whole} s`;
   if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
-  return `${Math.floor(whole / 3600).toLocaleString("en")} h ${Math.floor(whole / 60) % 60} min`;
+  return `${grouped(Math.floor(whole / 3600))} h ${Math.floor(whole / 60) % 60} min`;
 }
 
 const PLAIN_LETTERS = { ø: "o", ł: "l", đ: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", "’": "'", _: " " };
@@ -106,7 +112,7 @@ function paged(selector, items, count, build, key = selector) {
     const added = items.slice(list.children.length, list.children.length + step).map((item) => h("li", null, build(item)));
     list.append(...added);
     const left = items.length - list.children.length;
-    more.textContent = `Show more (${left.toLocaleString("en")} left)`;
+    more.textContent = `Show more (${grouped(left)} left)`;
     more.hidden = !left;
     return added;
   }

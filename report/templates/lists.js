@@ -88,15 +88,15 @@ function listSection(kind, query, isAlone) {
   const items = matching(catalogue[kind], query, list.textOf);
   const total = query ? items.length : catalogue.totals[kind];
   const isCut = isAlone && catalogue[kind].length < catalogue.totals[kind];
-  const all = total > list.preview && h("a.more", { href: address({ list: kind, q: query }) }, `See all ${total.toLocaleString("en")}`);
+  const all = total > list.preview && h("a.more", { href: address({ list: kind, q: query }) }, `See all ${grouped(total)}`);
   const content = isAlone
     ? paged(list.selector, items, PAGE_SIZE, list.build)
     : [paged(list.selector, items.slice(0, list.preview), list.preview, list.build), all];
   return h("section", { "aria-label": list.title },
     h("header", null,
       h(isAlone ? "h1" : "h2", null, list.title),
-      h("span.muted", { role: "status" }, total.toLocaleString("en")),
-      list.hint && h("p.muted", null, list.hint, isCut && ` Only the first ${catalogue[kind].length.toLocaleString("en")} are listed.`)),
+      h("span.muted", { role: "status" }, grouped(total)),
+      list.hint && h("p.muted", null, list.hint, isCut && ` Only the first ${grouped(catalogue[kind].length)} are listed.`)),
     items.length ? content : h("p.empty", null, query ? "Nothing matches." : list.empty));
 }
 
@@ -107,7 +107,7 @@ function overview() {
     h("h1", null, "Who is seen, and who speaks"),
     h("ul", null,
       figure(lasting(duration_s), `in ${counted(videos, "video")}`),
-      figure(names.toLocaleString("en"), names === 1 ? "name" : "names"),
+      figure(grouped(names), names === 1 ? "name" : "names"),
       speaking_s && figure(`${Math.floor((100 * named_speaking_s) / speaking_s + 1e-6)}%`, "of the speech has a name")));
 }
 

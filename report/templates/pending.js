@@ -65,7 +65,7 @@ function showPending() {
   }
   const isSaved = [...pending.values()].every((row) => row.isSaved);
   bar.firstChild.textContent = counted(pending.size, "correction") + (isSaved ? " saved" : "");
-  document.body.style.paddingBottom = `${bar.offsetHeight}px`; // the bar must not cover the last row
+  leaveRoomFor(bar);
 }
 
 /** Fields for one person's name and role. Enter moves on to the next person. */

@@ -67,7 +67,7 @@ async function show() {
 
 /** After the catalogue has changed. */
 async function refresh() {
-  document.getElementById("check-count").textContent = catalogue.totals.checks ? catalogue.totals.checks.toLocaleString("en") : "";
+  document.getElementById("check-count").textContent = catalogue.totals.checks ? grouped(catalogue.totals.checks) : "";
   if (main.hasAttribute("aria-busy") || !view.content) return show();
   notePosition();
   return view.refresh ? view.refresh().catch(() => replaceView(fill)) : replaceView(refill);

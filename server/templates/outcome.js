@@ -102,7 +102,7 @@ function showOutcome() {
     const isDone = !unsent && !outcome.isSpreading && !outcome.errors.length;
     if (isDone) hiding = setTimeout(() => (bar.matches(":hover") ? showOutcome() : closeOutcome()), OUTCOME_MS);
   }
-  document.body.style.paddingBottom = `${bar.offsetHeight}px`; // the bar must not cover the last row
+  leaveRoomFor(bar);
 }
 
 async function historyView() {
@@ -118,7 +118,7 @@ async function historyView() {
   return {
     title: "History",
     content: h("section", null,
-      h("header", null, h("h1", null, "History"), h("span.muted", null, steps.length.toLocaleString("en")),
+      h("header", null, h("h1", null, "History"), h("span.muted", null, grouped(steps.length)),
         h("p.muted", null, "The rows of corrections.csv, the latest first. Any can be undone.")),
       followUp.notices.map((notice) => h("p.notice", null, notice)),
       steps.length ? paged("ul.checks.steps", steps, PAGE_SIZE, row) : h("p.empty", null, "Nothing has been corrected.")),

@@ -8,7 +8,8 @@ const OTHERS_ASKED = 5;
 const ACCEPT_KEYS = [1, 2, 3, 4];
 
 const idOf = ({ video, person }) => `${video}/${person.id}`;
-const videoCount = (check) => new Set([check, ...(check.others ?? [])].map((one) => one.video)).size;
+const everyoneIn = (check) => [check, ...(check.others ?? [])];
+const videoCount = (check) => new Set(everyoneIn(check).map((one) => one.video)).size;
 
 /** A few seconds around the middle of the person's longest stretch alone. */
 function sampleOf(video, { id, handle }) {
@@ -48,7 +49,7 @@ function queueView() {
     const checks = waiting();
     if (checks.some(isCurrent)) position = checks.findIndex(isCurrent);
     const first = Math.max(0, position - QUEUE_BEHIND);
-    count.textContent = (catalogue.totals.checks - (catalogue.checks.length - checks.length)).toLocaleString("en");
+    count.textContent = grouped(catalogue.totals.checks - (catalogue.checks.length - checks.length));
     [desk.hidden, list.hidden, done.hidden] = [!current, !current, Boolean(current)];
     fill(list, h("ol", null, checks.slice(first, position + QUEUE_AHEAD).map((check) => h("li", null,
       h("button.entry", { "aria-current": isCurrent(check), onclick: () => choose(check) },
@@ -56,7 +57,7 @@ function queueView() {
         h("span.about", null,
           h("strong.one-line", null, isolated(nameOf(check.person)), check.person.name && "?"),
           h("small.muted.one-line", null, check.others ? `in ${counted(videoCount(check), "video")}` : isolated(check.video))),
-        h("small.muted", null, lasting([check, ...(check.others ?? [])].reduce((sum, one) => sum + one.person.on_air_s, 0))))))));
+        h("small.muted", null, lasting(everyoneIn(check).reduce((sum, one) => sum + one.person.on_air_s, 0))))))));
   }
 
   function drawAbout({ video, person, others }) {
@@ -85,7 +86,7 @@ function queueView() {
     fill(choices, form, offered);
     fill(context);
     const names = [];
-    for (const one of [check, ...(check.others ?? [])].slice(0, OTHERS_ASKED)) {
+    for (const one of everyoneIn(check).slice(0, OTHERS_ASKED)) {
       const asked = ask("suggestions", { video: one.video, person: one.person.id });
       const [video, suggestions] = await Promise.all([loadVideo(one.video), asked]).catch(() => [null, []]);
       if (!offered.isConnected) return;

@@ -9,7 +9,7 @@ const TOTALS_COLUMNS = {
   speaking_share: { heading: "Share", text: shareText },
   corrected_share: { heading: "Estimate", text: (share, { low, high }) => [shareText(share), h("small.muted", null, ` ${Math.floor(100 * low)}–${Math.ceil(100 * high)}`)] },
   visible_s: { heading: "Seen", text: lasting },
-  videos: { heading: "Videos", text: (count) => count.toLocaleString("en") },
+  videos: { heading: "Videos", text: grouped },
 };
 const CHART_ROWS = 12;
 
