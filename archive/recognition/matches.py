@@ -81,8 +81,9 @@ def _role_matches(database: Database) -> Iterator[tuple[str, Match]]:
     (teachers,) = database.execute(f"SELECT count(*) FROM profiles WHERE {_TEACHERS}").fetchone()
     learners = load_profiles(database, where := f"{_LEARNERS} AND length(votes) > 1")
     for id, votes in _votes(database, where).items():
-        if role := learnt_role(learners[id].roles, votes, teachers):
-            yield learners[id].video, Match(learners[id].person, "", 0.0, "other_video", "", role=role)
+        role, keeps = learnt_role(learners[id].roles, votes, teachers, {})
+        if role:
+            yield learners[id].video, Match(learners[id].person, "", keeps, "other_video", "", role=role)
 
 
 def _votes(database: Database, where: str) -> dict[int, Votes]:

@@ -29,6 +29,8 @@ FULL_WEIGHT_S = 10.0
 MIN_LEANING = 0.25
 # A role is clear if it is this likely: with a title, in a conversation, and for a lone voice, which is all but a guess.
 CLEAR_TITLED, CLEAR_IN_COMPANY, CLEAR_ALONE = 0.5, 0.75, 0.95
+# A smaller face, as a share of the picture's height, is part of the background.
+MIN_FACE_HEIGHT = 0.08
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +64,8 @@ class Profile:
     """The probability of each of `ROLES`, from this video alone."""
     teaches: FoundRole | None = None
     """Empty for someone who learns their role from other videos. None for someone silent whose role is known."""
+    set_up: str | None = None
+    """How the picture mostly shows them when they speak."""
 
     @property
     def is_seed(self) -> bool:
@@ -89,12 +93,26 @@ def profiles_of(result: Result, biometrics: Biometrics, left_out: Collection[str
     faces = _embeddings(result.faces, biometrics.faces, 0.0)
     voices = _embeddings(result.turns, biometrics.without(_unclear_turns(result), ()).voices, MIN_VOICE_S)
     leanings, is_alone = _leanings(result), len({turn.person for turn in result.turns}) < 2
-    return [
-        _described(Profile(result.video, p.id, p.name or "", face, voice, leaning=leanings.get(p.id, "")), p, is_alone)
-        for p in result.people
-        for face, voice in [(faces.get(p.id), voices.get(p.id))]
-        if (face or voice) and p.id not in left_out
-    ]
+    set_ups, profiles = _set_ups(result), []
+    for person in result.people:
+        own = Profile(result.video, id := person.id, person.name or "", faces.get(id), voices.get(id))
+        if (own.face or own.voice) and id not in left_out:
+            own = replace(own, leaning=leanings.get(id, ""), set_up=set_ups.get(id))
+            profiles.append(_described(own, person, is_alone))
+    return profiles
+
+
+def _set_ups(result: Result) -> dict[str, str]:
+    """For those seen speaking: the number of faces, the third of the picture that theirs is in, and its size."""
+    shown = [(face, face.box.height) for face in result.faces if face.box and face.box.height >= MIN_FACE_HEIGHT]
+    index, seconds = SpanIndex([face.span for face, _ in shown]), defaultdict(lambda: defaultdict[str, float](float))
+    for turn in result.turns:
+        during = [shown[position] for position in index.overlapping(turn.span)]
+        for face, height in (each for each in during if each[0].person == turn.person):
+            count = sum(other.span.overlap(face.span) > face.span.duration / 2 for other, _ in during)
+            set_up = f"{min(count, 3)} {int(face.x * 3)} {round(np.log2(height))}"
+            seconds[turn.person][set_up] += face.span.overlap(turn.span)
+    return {person: max(own, key=own.__getitem__) for person, own in seconds.items()}
 
 
 def _unclear_turns(result: Result) -> list[int]:

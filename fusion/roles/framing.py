@@ -4,13 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...records import Cues, Span
+from ..revision.profiles import MIN_FACE_HEIGHT
 from .columns import Columns, columns_of
 from .identities import Identities
 from .script import RoleScript
 
 STEP_S = 0.5
-MIN_HEIGHT = 0.08
-"""A smaller face, as a share of the picture, is part of the background."""
 
 
 def _steps(span: Span) -> slice:
@@ -30,7 +29,7 @@ def framing_features(cues: Cues, who: Identities, script: RoleScript) -> Columns
     for turn, speaker in zip(cues.turns, who.speakers, strict=True):
         turns[speaker].append(_steps(turn.span))
     for position, track in enumerate(cues.tracks):
-        faces[_steps(track.span)] += not track.box or track.box.height >= MIN_HEIGHT
+        faces[_steps(track.span)] += not track.box or track.box.height >= MIN_FACE_HEIGHT
         if who.faces:
             tracks.get(who.faces[position], []).append(position)
     for position, each in enumerate(cues.shots):
