@@ -102,10 +102,12 @@ def write_video(
     with av.open(path, "w", format="matroska") as container:
         if encoding == "576i":
             stream = container.add_stream("mpeg2video", 25, {"flags": "+ildct+ilme", "b": "2500k", "aspect": "64/45"})
-            stream.width, stream.height = 720, HEIGHT
+            stream.codec_context.width, stream.codec_context.height = 720, HEIGHT
         else:
             stream = container.add_stream("libx264", 25, {"preset": "veryfast", "crf": "28"})
-            stream.width, stream.height = (WIDTH, HEIGHT) if encoding == "576p" else (WIDTH // 2, HEIGHT // 2)
+            stream.codec_context.width, stream.codec_context.height = (
+                (WIDTH, HEIGHT) if encoding == "576p" else (WIDTH // 2, HEIGHT // 2)
+            )
         previous = None
         for step, background in enumerate(footage):
             picture = background.copy()

@@ -4,12 +4,11 @@ The caption model has too little of these to go by. Word lists rule out everyday
 to layout and timing whether a few rare words are a name.
 """
 
+import math
 import re
 import unicodedata
 from pathlib import Path
 from typing import NamedTuple, Self
-
-from scipy.special import expit
 
 from .. import WEIGHTS
 from ..weights_file import WeightsFile
@@ -31,6 +30,8 @@ _BREAKS = "|/•·●■►▶>–—-"
 _MAX_NAME_WORDS = 4
 _MAX_TITLE_WORDS, _MAX_PLAIN_TITLE_WORDS = 8, 3
 """With a job among them, and without, as in the name of a firm."""
+_MIN_TITLE_LETTERS = 4
+"""Fewer are what a reader makes of a logo."""
 _CHARACTERS_PER_WORD = 2
 _NEVER = -9.0
 _JOB_ODDS = 2.0
@@ -82,7 +83,7 @@ class ScriptModel:
                 odds = _JOB_ODDS * (beside == "job") + self._name_odds(
                     [word.rstrip(",") for word in words[part.start : part.stop]]
                 )
-                if (probability := float(expit(odds))) > name:
+                if (probability := 1 / (1 + math.exp(-odds))) > name:
                     name, where = probability, part
         shares = {
             "job": (1.0, 0.0, 0.0, 0.0),
@@ -112,7 +113,7 @@ class ScriptModel:
             "sentence"
             if length > _MAX_PLAIN_TITLE_WORDS
             else "label"
-            if characters or re.search(r"\d", text)
+            if characters or len(text) < _MIN_TITLE_LETTERS or re.search(r"\d", text)
             else "phrase"
         )
 

@@ -3,6 +3,7 @@
 import csv
 import os
 import subprocess
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -17,8 +18,8 @@ from ...records import ModelError
 from ...records.pictures import Image
 from .ppocr import Reading
 
-_HEIGHTS_PX = (34, 26, 46)
-"""Of the letters, for each reading. Tesseract errs differently at each size."""
+_HEIGHTS_PX = (34, 26, 22)
+"""Of the letters, for each reading. Tesseract errs differently at each size, and more from 40 on."""
 _MAX_CAPTION_WORDS = 6
 """A longer line is a headline, and one reading of it is enough."""
 _MIN_SCRIPT_SCORE, _MIN_SCRIPT_LETTERS = 0.85, 10
@@ -92,7 +93,7 @@ class TesseractReader:
             self._read_lines([_page(prints[number], height) for number in short for height in others], self.language)
         )
         for number in short:
-            readings[number] += [next(again) for _ in others]
+            readings[number] = _corroborated([*readings[number], *(next(again) for _ in others)])
         return readings
 
     def _read_lines(self, pages: list[Image], language: str) -> list[Reading]:
@@ -165,6 +166,18 @@ def _reading(words: list[tuple[str, float]]) -> Reading:
             del words[end]
     scores = [score for word, score in words for _ in range(len(word) + 1)]
     return Reading(" ".join(word for word, _ in words), tuple(scores[:-1]))
+
+
+def _corroborated(readings: list[Reading]) -> list[Reading]:
+    """A word that comes out the same at several sizes is surer than Tesseract says."""
+    counts = Counter(word for reading in readings for word in set(reading.text.split()))
+    shares = ([counts[word] for word in reading.text.split() for _ in range(len(word) + 1)] for reading in readings)
+    return [
+        Reading(
+            reading.text, tuple(1 - (1 - score) / count for score, count in zip(reading.scores, share, strict=False))
+        )
+        for reading, share in zip(readings, shares, strict=True)
+    ]
 
 
 def _page(line: Image, height_px: int) -> Image:

@@ -7,7 +7,7 @@ from ...records.pictures import Image
 Found = TypeVar("Found", covariant=True)
 
 TICK_S = 0.1
-"""The first frame of each such step is always decoded. Those between may be left out."""
+"""A frame in each such step is always decoded. The others may be left out."""
 
 
 class Frame(Protocol):

@@ -104,7 +104,7 @@ def decode_pictures(media: Media, threads: int = 1, *, thinned: bool = True) -> 
     stated_aspect, first_form = stream.sample_aspect_ratio, None
     scaler = _Scaler()
     last_s, kept_s = -usual_step_s, -1.0
-    for _, frame in media.frames([stream], Thinning(stream, usual_step_s) if thinned else lambda _: None):
+    for _, frame in media.frames([stream], Thinning(stream) if thinned else lambda _: None):
         # The container's word counts until the stream changes, as a channel does between 4:3 and 16:9.
         form = frame.width, frame.height, stream.codec_context.sample_aspect_ratio
         first_form = first_form or form

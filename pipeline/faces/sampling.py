@@ -11,6 +11,8 @@ from ..decoding.frames import TICK_S, Frame, tick_of
 # Lips are measured at every tick, since syllables come about five a second: through a shot's first seconds, and then
 # in bursts. Few turns are shorter than the pause between two.
 FIRST_BURST_S, BURST_S, BURST_PERIOD_S = 1.8, 1.2, 3.6
+# One face alone has shown by then whose voice it has, and every other burst is left out.
+SETTLED_S = 6.0
 # The picture is as it was while this share of a thumbnail, less the rows of tickers and subtitles, is within this many
 # grey levels. That allows for a nod, and not for another person in one tile of a call.
 MAX_CHANGED_SHARE, MAX_CELL_CHANGE = 0.025, 20
@@ -18,7 +20,7 @@ THUMBNAIL, WATCHED_ROWS = (32, 18), 14
 
 
 @dataclass(frozen=True, slots=True)
-class Sample:
+class FaceSample:
     frame: Frame
     opens_shot: bool
     looks: bool
@@ -28,13 +30,13 @@ class Sample:
     reads_lips: bool
 
 
-class Sampler:
+class FaceSampler:
     def __init__(self, step_s: float) -> None:
         self._step = round(step_s / TICK_S)
         self._shot = self._first_tick = self._age = self._stepped = self._looked = -1
         self._thumbnail: Image | None = None
 
-    def sample(self, frame: Frame) -> Sample | None:
+    def sample(self, frame: Frame, is_alone: bool) -> FaceSample | None:
         opens_shot = frame.shot != self._shot
         if opens_shot:
             self._shot, self._first_tick = frame.shot, tick_of(frame.time)
@@ -42,6 +44,7 @@ class Sampler:
         if age == self._age and not opens_shot:
             return None
         first, burst, period = (round(time / TICK_S) for time in (FIRST_BURST_S, BURST_S, BURST_PERIOD_S))
+        period *= 2 if is_alone and age * TICK_S >= SETTLED_S else 1
         since_burst = (age - first + burst) % period if age >= first else age
         reads_lips = age < first or since_burst < burst
         # A shot's first frame may be blurred, and lips need to know where the face is now.
@@ -55,7 +58,7 @@ class Sampler:
                 self._looked, self._thumbnail = age, thumbnail
             self._stepped = age
         self._age = age
-        return Sample(frame, opens_shot, looks, steps and not looks, reads_lips) if steps or reads_lips else None
+        return FaceSample(frame, opens_shot, looks, steps and not looks, reads_lips) if steps or reads_lips else None
 
     def _has_changed(self, thumbnail: Image) -> bool:
         change = cv2.absdiff(thumbnail, thumbnail if self._thumbnail is None else self._thumbnail)[:WATCHED_ROWS]

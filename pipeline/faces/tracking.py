@@ -16,11 +16,13 @@ from ...records import Box, Floats, Span
 from ...records.pictures import Image
 from ...records.similarity import distances
 from ..decoding.frames import Frame
-from .sampling import Sample, Sampler
+from .sampling import FaceSample, FaceSampler
 
 LONG_SIDE = 640
 SHARP_LONG_SIDE = 1280  # for the crops of faces that are small at LONG_SIDE
 MIN_SHARP_EYE_GAP_PX = 30
+# Once a shot has shown only faces of this height, the detector gets pictures of this share of its size.
+MIN_LARGE_HEIGHT, LARGE_FACE_SCALE = 0.2, 5 / 8
 MIN_IOU = 0.25
 SWAY_PER_S = 0.4  # how far a speaker moves to either side between two looks, in widths of the face
 MAX_LOST_S = 1.5  # a head turns away, or a hand passes, for about this long
@@ -87,15 +89,15 @@ class FaceFollower:
         self._detector, self._embedder, self._lip_reader = detector, embedder, lip_reader
         self._tracks: list[_Track] = []
         self._followed: list[FollowedFace] = []
-        self._sampler = Sampler(detector.step_s)
+        self._sampler = FaceSampler(detector.step_s)
         # Each network's work waits until there is a batch of it.
-        self._samples: list[Sample] = []
+        self._samples: list[FaceSample] = []
         self._unread_lips: list[tuple[_Track, float, Image]] = []
         self._unembedded: list[tuple[FollowedFace, list[_View]]] = []
         self._shot_start_s = self._looked_s = 0.0
 
     def see(self, frame: Frame) -> None:
-        if sample := self._sampler.sample(frame):
+        if sample := self._sampler.sample(frame, is_alone=len(self._tracks) == 1):
             self._samples.append(sample)
             if sum(sample.looks for sample in self._samples) % self._detector.batch_size == 0:
                 self._follow()
@@ -107,7 +109,7 @@ class FaceFollower:
         return tuple(sorted(self._followed, key=lambda face: (face.span, face.box.left)))
 
     def _follow(self) -> None:
-        images = [sample.frame.image(self._detector.long_side) for sample in self._samples if sample.looks]
+        images = [sample.frame.image(self._long_side(sample)) for sample in self._samples if sample.looks]
         found = iter(self._detector.detect_all(images) if images else ())
         for sample in self._samples:
             frame = sample.frame
@@ -121,6 +123,13 @@ class FaceFollower:
             if sample.reads_lips:
                 self._crop_lips(frame)
         self._samples.clear()
+
+    def _long_side(self, sample: FaceSample) -> int:
+        """A batch has one size, and is detected before its first picture's faces are known."""
+        is_known = self._detector.batch_size == 1 and not sample.opens_shot and self._looked_s > self._shot_start_s
+        heights = [track.face.box.height if track.seen_s == self._looked_s else 0 for track in self._tracks]
+        are_large = is_known and min(heights, default=0) >= MIN_LARGE_HEIGHT
+        return round(self._detector.long_side * (LARGE_FACE_SCALE if are_large else 1))
 
     def _hold(self, time: float) -> None:
         """The faces are where they were."""
@@ -149,7 +158,7 @@ class FaceFollower:
                 self._close(track, track.seen_s + self._detector.step_s / 2)
 
     def _extend(self, track: _Track, face: Detection, frame: Frame) -> None:
-        portrait = _portrait(frame.image(self._detector.long_side), face)
+        portrait = _portrait(_image(frame, LONG_SIDE), face)
         look = np.asarray(cv2.resize(portrait, (LOOK_SIDE, LOOK_SIDE), interpolation=cv2.INTER_AREA), np.uint8)
         if track.look is not None and cv2.norm(look, track.look, cv2.NORM_L1) / look.size >= MIN_LOOK_CHANGE:
             self._settle(track)

@@ -6,8 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
-from scipy.special import expit
-
 from ...models.ocr.caption_model import CaptionModel, LineSense
 from ...models.ocr.script_model import CHINESE, ScriptModel, is_caseless
 from ...records import Caption, FaceTrack, Shot, Span, name_key
@@ -15,9 +13,9 @@ from ...records.captions import LineVerdict, TextLine
 from ...records.geometry import SpanIndex
 from .evidence import MAX_WORDS_ODDS, Setting, reasons
 from .layout import Line, column, shown_with
+from .lines.still_lines import MAX_GAP_S
 from .name_parts import split_line
 from .split_names import rejoin_names
-from .still_lines import MAX_GAP_S
 from .subtitles import Cue, find_subtitles, speaker_labels
 from .titles import find_title
 
@@ -66,7 +64,7 @@ def judge_lines(
         verdicts |= {line: LineVerdict(line, 0.0, False, reason) for line in passed_over}
     for setting in settings:
         line, parts, share = setting.line, setting.parts, _share_among_rivals(setting, odds)
-        confidence = float(expit(odds[line])) * share * line.seen.confidence
+        confidence = share * line.seen.confidence / (1 + math.exp(-odds[line]))
         why = [f"{name} {weight:+.1f}" for name, weight in _weights(setting).items()]
         reason = ", ".join(why + ["rival in its overlay"] * (share < 1))
         verdicts[line.seen] = LineVerdict(line.seen, round(confidence, 3), confidence >= MIN_CONFIDENCE, reason)

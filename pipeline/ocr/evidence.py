@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from ...models.ocr.caption_model import LineSense
 from ...models.ocr.script_model import CHINESE, is_caseless
 from ...records import Box
+from ...records.names.affixes import PARTICLES
 from .layout import NEAR, Line, Side, column, neighbours
-from .name_parts import NameParts, is_craft, is_credit, leads_in
+from .name_parts import NameParts, is_brand, is_craft, is_credit, leads_in, marks_absence
 from .titles import Title
 
 MAX_WORDS_ODDS = 4.5
@@ -21,11 +22,13 @@ _LOOSE = 2.5
 """The gap between the lines of a card or of credits, in line heights."""
 _LONG_S = 30.0
 """Captions last 4.5 s at the median, and a debate's may stay for a whole answer."""
-_MIN_CLEAR_READING = 0.75
-"""Overlays are read at 0.9 and more, signs in the scenery seldom above this."""
+_CLEAR_READING, _TITLED_CLEAR_READING, _BLUR_RANGE = 0.9, 0.8, 0.2
+"""Overlays are read at 0.9 and more, signs in the scenery seldom above 0.75."""
 _NOT_IN_NAMES = re.compile(r"[@#%$=]|\d.*\d|[2-46-9]|\.(?:com|org|net|gov|fr)\b", re.I)
 _PHRASE_WITHOUT_SPACES = re.compile(r"[\u3040-\u309f\u4e00-\u9fff]{6}")
 """The model counts words by spaces, and a Chinese or Japanese name has fewer characters in a row than this."""
+_SPOKEN = re.compile(r"(?:[?!…]|\.\.\.)\W*$|^[-–—\"“«].*[.\"”»]$| vs?\. ")
+"""A lone subtitle, a work's title or a lawsuit."""
 _LINKS = ("of", "to", "for", "on", "against", "and", "de", "à", "pour", "contre", "sur", "et")
 _QUOTATION_MARKS = "\"“”«„'‘"
 
@@ -63,18 +66,22 @@ def reasons(setting: Setting) -> dict[str, float]:
     weighed = {
         "title": 2.0 * setting.title.lines_score,
         "credit": -9.0 * _is_credited(setting),
+        "absent": -9.0 * _is_absent(setting),
+        "brand": -7.0 * is_brand(setting.parts.name) * setting.untitled,
         "list": -9.0 * _is_listed(setting),
         "quotation": -9.0 * _signs_quotation(setting),
-        "page": -7.0 * _is_on_page(setting),
+        "page": -9.0 * _is_on_page(setting),
         "headline": -7.0 * _is_in_headline(setting) * setting.untitled,
         "topic": -2.0 * _heads_story(setting) * setting.untitled,
         "subtitle": -9.0 * setting.in_subtitles * setting.untitled,
-        "logo": -7.0 * _is_logo(setting),
+        "punctuation": -6.0 * bool(_SPOKEN.search(setting.line.text)) * setting.untitled,
+        "logo": -9.0 * _is_logo(setting),
         "cut off": -5.0 * _is_cut_off(setting) * setting.untitled,
         "top": -3.0 * (setting.line.box.bottom < 0.2) * setting.untitled,
         "backdrop": -6.0 * _is_backdrop(setting) * setting.untitled,
         "nobody": -(1.0 + 2.0 * setting.untitled) * (setting.faces == []),
-        "blurred": -5.0 * (setting.line.seen.confidence < _MIN_CLEAR_READING),
+        "blurred": -5.0 * _blur(setting),
+        "small letter": -3.0 * _lacks_a_capital(setting.parts.written) * setting.untitled,
         "overwritten": -9.0 * _is_overwritten(setting),
         "address": -9.0 * bool(_NOT_IN_NAMES.search(setting.parts.written.split("(")[0])),
         "too long": -9.0 * bool(_PHRASE_WITHOUT_SPACES.search(setting.parts.name)),
@@ -107,6 +114,12 @@ def _ends_title(head: str, setting: Setting) -> bool:
     return bool(setting.faces) and bool(re.match(r"(?i)interview|entretien|rencontre|in conversation", head))
 
 
+def _is_absent(setting: Setting) -> bool:
+    parts, near = setting.parts, setting.next_to("above", "below", "left", "right")
+    overlay = [line.text for line in near if line.in_step_with(setting.line)]
+    return any(map(marks_absence, [parts.before, parts.after, parts.written.partition("(")[2], *overlay]))
+
+
 def _stack(setting: Setting, side: Side, reach: float = _LOOSE) -> list[Line]:
     in_step = [line for line in setting.others if line.in_step_with(setting.line)]
     return list(column(setting.line, in_step, side, reach))
@@ -118,7 +131,7 @@ def _is_listed(setting: Setting) -> bool:
 
 
 def _is_prose(line: Line) -> bool:
-    return line.sense.sentence > 0.5 and sum(word.islower() for word in line.sense.words) >= 3
+    return line.sense.sentence > 0.5 and sum(word.isalpha() and word == word.lower() for word in line.sense.words) >= 3
 
 
 def _signs_quotation(setting: Setting) -> bool:
@@ -165,6 +178,17 @@ def _heads_story(setting: Setting) -> bool:
     return any(other.sense.sentence > 0.9 and other.box.height < tallest for other in _touching(setting, "below"))
 
 
+def _blur(setting: Setting) -> float:
+    clear = _TITLED_CLEAR_READING + (_CLEAR_READING - _TITLED_CLEAR_READING) * setting.untitled
+    return min(max((clear - setting.line.seen.confidence) / _BLUR_RANGE, 0), 1)
+
+
+def _lacks_a_capital(name: str) -> bool:
+    """A design may do without capitals, but none leaves out only one."""
+    first, *_, last = (name.split() or [""]) * 2
+    return not name.islower() and any(word.isalpha() and word.islower() for word in {first, last} - {*PARTICLES})
+
+
 def _is_overwritten(setting: Setting) -> bool:
     """A reading of a line that was still arriving, where a surer and longer one stands in the same place."""
     seen = setting.line.seen
@@ -180,10 +204,8 @@ def _is_half_a_name(setting: Setting) -> bool:
 
 def _is_laid_out_as_caption(setting: Setting) -> bool:
     """Where words say little, a name needs a face, a title that comes or goes with it, and a caption's length."""
-    line, title = setting.line, setting.title
-    is_titled = title.score > 0.5 and all(map(line.comes_or_goes_with, title.lines))
-    is_brief = line.span.duration <= _LONG_S or line.sense.name > 0.5
-    return bool(setting.faces) and is_titled and is_brief
+    is_brief = setting.line.span.duration <= _LONG_S or setting.line.sense.name > 0.5
+    return bool(setting.faces) and setting.title.score > 0.5 and is_brief
 
 
 def _is_cut_off(setting: Setting) -> bool:

@@ -1,4 +1,4 @@
-"""The parts of a name line, and the set phrases that mark a name as a credit."""
+"""The parts of a name line, and the set phrases that mark a name as nobody present."""
 
 import re
 from dataclasses import dataclass
@@ -33,6 +33,19 @@ _OFFICES = _phrases(
     writers, researcher, producteur, productrice, réalisateur, réalisatrice, rédacteur en chef, rédactrice en chef"""
 )
 """Credits when they head a name, but also the titles of people who are interviewed."""
+_ABSENCES = _phrases(
+    """wanted, missing, in memory of, in memoriam, remembering, coming up, up next, next, still to come, later,
+    avis de recherche, hommage à, à suivre, vermisst, gesucht, gleich, se busca, a continuación"""
+)
+_LIFETIME = re.compile(r"\W*1[6-9]\d\d\W+(?:19|20)\d\d\W*")
+_BRANDS = _phrases(
+    """Morgan Stanley, JP Morgan, Merrill Lynch, Charles Schwab, Dow Jones, Fannie Mae, Freddie Mac, Lockheed Martin,
+    Northrop Grumman, John Deere, Philip Morris, Eli Lilly, Walt Disney, Hewlett Packard, Tim Hortons, Leroy Merlin,
+    Axel Springer, Ralph Lauren, Hugo Boss, Calvin Klein, Tommy Hilfiger, Louis Vuitton, Estée Lauder, Christian Dior,
+    Yves Rocher, Giorgio Armani, Levi Strauss, Jack Daniel's, Johnnie Walker, Stella Artois, Alfa Romeo, Aston Martin,
+    Harley Davidson, Rolls Royce, Aston Villa, Roland Garros, Johns Hopkins, Al Jazeera, Al Arabiya"""
+)
+"""Sponsors, firms and channels that nothing in their words tells from people."""
 _LEAD_IN = re.compile(r"(?:^|_)(?:by|par|with|avec|featuring|mit)$|^(?:un|une)_\w+_de$")
 _MIN_LIKENESS = 87
 """Allows one misread letter in eight."""
@@ -72,9 +85,10 @@ def _given_name_first(words: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _letters_only(word: str) -> str:
-    """Undoes the slips that a name makes plain: a digit, a small l among capitals, a capital at its end."""
+    """Undoes the slips that a name makes plain: a digit, a small l for a capital I, a capital at its end."""
     word = re.sub(r"^[^\w\"“'(]+|[^\w.\"”')\u0900-\u0963]+$", "", word)  # a Devanagari vowel sign is no \w
     word = re.sub(r"(?<=[a-zà-ÿ]{3})[A-Z]$", "", word)  # the edge of a banner
+    word = re.sub(r"^l(?=[bdgmnrsvz])", "I", word)
     if len(word) > 4 and word.endswith(".") and word.count(".") == 1:
         word = word[:-1]
     if re.search("[A-Z]{2}", word) and not re.search("[a-km-z]", word) and not word.startswith(("Al", "El")):
@@ -93,6 +107,15 @@ def is_craft(text: str) -> bool:
 
 def is_credit(text: str) -> bool:
     return is_craft(text) or _among(text, _OFFICES)
+
+
+def is_brand(name: str) -> bool:
+    return name_key(name) in _BRANDS
+
+
+def marks_absence(text: str) -> bool:
+    """Whether a name beside these words is of someone dead, sought or still to come."""
+    return bool(_LIFETIME.fullmatch(text)) or _among(text, _ABSENCES)
 
 
 def leads_in(text: str) -> bool:

@@ -6,10 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from statistics import fmean, median
 
-from scipy.cluster.hierarchy import DisjointSet
-
 from ...models.ocr.caption_model import LineSense
-from ...records import Caption
+from ...records import Caption, Span
 from .layout import Line
 from .name_parts import split_line
 
@@ -17,8 +15,8 @@ _MAX_CUE_S = 8.0
 """Subtitlers' guidelines allow about seven seconds."""
 _MAX_PAUSE_S, _SLACK_S = 2.0, 0.4
 _MIN_CUES = 4
-_QUICK_S = 2.0
-"""Text that changes as often as this follows speech, whatever its case."""
+_QUICK_S, _SLOW_S = 2.0, 6.0
+"""Text that changes within the first follows speech, whatever its case. Headlines that flip outlast the second."""
 _MAX_NAMED_SHARE = 0.5
 """Name captions can follow one another too, as in a roll call."""
 _MIN_STOPPED_SHARE = 0.3
@@ -33,6 +31,8 @@ Cue = list[Line]
 
 def find_subtitles(lines: Sequence[Line]) -> list[list[Cue]]:
     """Each run of cues that follow one another in one place."""
+    from scipy.cluster.hierarchy import DisjointSet  # half a second, which reading the pictures does without
+
     brief = sorted((line for line in lines if line.span.duration <= _MAX_CUE_S), key=lambda line: line.span.start)
     starts, runs = [line.span.start for line in brief], DisjointSet(range(len(brief)))
     for i, line in enumerate(brief):
@@ -40,7 +40,8 @@ def find_subtitles(lines: Sequence[Line]) -> list[list[Cue]]:
             follows = starts[j] > line.span.end - _SLACK_S or starts[j] < line.span.start + _SLACK_S
             if follows and _in_one_place(line, brief[j]):
                 runs.merge(i, j)
-    return [cues for run in runs.subsets() if _is_talk(cues := _cues([brief[i] for i in sorted(run)]))]
+    in_runs = (_cues(_without_staying([brief[i] for i in sorted(run)])) for run in runs.subsets())
+    return [cues for cues in in_runs if _is_talk(cues)]
 
 
 def speaker_labels(cues: Sequence[Cue], sense: Callable[[str], LineSense]) -> Iterator[Caption]:
@@ -61,6 +62,17 @@ def _in_one_place(first: Line, second: Line) -> bool:
     return aligned and abs(a.centre[1] - b.centre[1]) < _ROWS * a.height and 0.7 < a.height / b.height < 1 / 0.7
 
 
+def _without_staying(lines: list[Line]) -> list[Line]:
+    """A caption next to subtitles stays while one of them comes and goes."""
+    starts = [line.span.start for line in lines]
+
+    def stays(span: Span) -> bool:
+        later = lines[bisect_right(starts, span.start + _SLACK_S) : bisect_left(starts, span.end)]
+        return any(line.span.end < span.end - _SLACK_S for line in later)
+
+    return [line for line in lines if not stays(line.span)]
+
+
 def _cues(lines: list[Line]) -> list[Cue]:
     breaks = [i for i, (a, b) in enumerate(pairwise(lines), 1) if b.span.start - a.span.start > _SLACK_S]
     return [sorted(lines[i:j], key=lambda line: line.box.top) for i, j in pairwise([0, *breaks, len(lines)])]
@@ -72,4 +84,4 @@ def _is_talk(cues: list[Cue]) -> bool:
         return False
     initials = [word[0] for cue in cues for line in cue for word in line.text.split() if word[0].isalpha()]
     is_prose = 2 * sum(map(str.isupper, initials)) < len(initials)
-    return is_prose or median(cue[0].span.duration for cue in cues) < _QUICK_S
+    return median(cue[0].span.duration for cue in cues) < (_SLOW_S if is_prose else _QUICK_S)

@@ -1,5 +1,6 @@
 """Keeps a few small pictures for the report: key frames, and the lines of text that may turn out to be captions."""
 
+import io
 import math
 import tempfile
 from bisect import bisect_left
@@ -11,6 +12,7 @@ from typing import cast
 
 import cv2
 import numpy as np
+from PIL import Image as PillowImage
 
 from ...records import Box
 from ...records.captions import TextLine
@@ -95,4 +97,6 @@ def _crop(image: Image, line: Box, shown: Sequence[Box]) -> Image:
 
 
 def _webp(image: Image) -> bytes:
-    return cv2.imencode(".webp", image, [cv2.IMWRITE_WEBP_QUALITY, QUALITY])[1].tobytes()
+    """OpenCV has only the slow method, which takes twice as long to save 4%."""
+    PillowImage.fromarray(image[..., ::-1]).save(file := io.BytesIO(), "webp", quality=QUALITY, method=2)
+    return file.getvalue()

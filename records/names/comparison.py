@@ -40,8 +40,10 @@ def is_same_name(first: str, second: str) -> bool:
 
     Numbers, initials and the like must agree: `Guest 12` is not `Guest 13`, nor a Jr a Sr, nor Mario a Maria.
     """
+    if spelling_likeness(first, second) < SAME_SPELLING:
+        return False
     ours, theirs = (re.findall(r"\d+|\b\w\w?\b", plain_spelling(name)) for name in (first, second))
-    return ours == theirs and is_near_name(first, second) and spelling_likeness(first, second) >= SAME_SPELLING
+    return ours == theirs and is_near_name(first, second)
 
 
 def is_near_name(first: str, second: str) -> bool:

@@ -16,6 +16,7 @@ _INITIALS = re.compile(r"[B-DF-HJ-NP-TV-XZ]{2,3}|[AEO]J")
 _PREFIXED = re.compile(r"([^\W\d_][a-z]{1,2})([^\W\d_]{2,})")
 
 
+@lru_cache(maxsize=1 << 16)
 def name_key(name: str) -> str:
     """What identifies a name: `Anne-Marie LE GALL` gives `anne_marie_le_gall`. Any script survives."""
     if name.isascii():

@@ -37,4 +37,4 @@ def test_many_lines_go_to_one_tesseract_and_their_words_come_back_in_order(with_
     first, second = TesseractReader("RU+eng").read_all([np.zeros((30, 200), np.uint8)] * 2)
     assert calls == [("rus+eng", 2), ("rus+eng", 4)]
     assert [reading.text for reading in second] == ['"Иван 02', '"Иван 03', '"Иван 04']
-    assert first[0].scores == pytest.approx((0.9,) * 6 + (0.8,) * 2)
+    assert first[0].scores == pytest.approx((1 - 0.1 / 3,) * 6 + (1 - 0.2 / 2,) * 2)  # by the readings that agree

@@ -212,7 +212,7 @@ def test_unneeded_frames_are_left_out_but_no_tick_and_no_cut(tmp_path, cut, thre
     scenes = np.random.default_rng(0).integers(0, 255, (2, 12, 20, 3), np.uint8).repeat(8, 1).repeat(8, 2)
     with av.open(str(tmp_path / "a.mpg"), "w") as file:
         stream = file.add_stream("mpeg2video", 25, {"bf": "2", "g": "99", "sc_threshold": "1000000000"})
-        stream.width, stream.height = 160, 96
+        stream.codec_context.width, stream.codec_context.height = 160, 96
         for index in range(75):
             file.mux(stream.encode(av.VideoFrame.from_ndarray(scenes[int(index >= cut)], "bgr24")))
         file.mux(stream.encode())

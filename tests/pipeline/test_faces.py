@@ -105,12 +105,13 @@ def test_only_a_few_views_of_a_long_track_are_embedded():
     assert stage.embedded == 2
 
 
-def test_a_picture_that_stays_as_it_is_gets_few_looks_and_bursts_of_lips():
-    stage = Stage(lambda _: [(0.4, 0.2)])
-    (face,) = stage.follow(30)
-    assert (face.span, stage.looks) == (Span(0, 30), 11)
+@pytest.mark.parametrize(("faces", "looks", "pause_s"), [([(0.4, 0.2)], 8, 6.2), ([(0.2, 0.2), (0.6, 0.2)], 11, 2.6)])
+def test_a_picture_that_stays_as_it_is_gets_few_looks_and_bursts_of_lips(faces, looks, pause_s):
+    stage = Stage(lambda _: faces)
+    face, *_ = stage.follow(30)
+    assert (face.span, stage.looks) == (Span(0, 30), looks)
     steps = np.diff(face.lip_times)
-    assert len(steps) < 120 and np.median(steps) < 0.13 and steps.max() < 2.6
+    assert len(steps) < 120 and np.median(steps) < 0.13 and steps.max() < pause_s
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Lifts a line's letters off their ground, as black on white, and parts the line at its wide gaps."""
+"""Lifts a line's letters off their ground, as black on white, and parts the line at wide gaps and changes of tone."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from ....records import Floats
 from ....records.pictures import Image
+
+Columns = NDArray[np.intp]
 
 _HEIGHT_PX = 96
 """Of a line with its margins; its letters take about half."""
@@ -23,6 +25,8 @@ _MAX_PLATE_SHARE = 0.6
 """Of the line's width. A wider plate is the text's own."""
 _MIN_GAP = 0.75
 """Between two items, in heights of the letters. A space comes to 0.65 where no letter rises or descends."""
+_MIN_SPACE, _MAX_PALE_SHARE = 0.25, 0.75
+"""A space parts two items too, where all the letters on one side have less than this share of the other's ink."""
 _MIN_LETTERS_PX = _HEIGHT_PX // 6
 
 
@@ -43,9 +47,9 @@ def find_items(line: Image) -> list[Item]:
     marks = _marks(ink)
     if not marks.any():
         return []
-    columns = np.flatnonzero(marks.any(axis=0))
+    columns, height = np.flatnonzero(marks.any(axis=0)), len(_rows(marks))
     items = []
-    for run in np.split(columns, np.flatnonzero(np.diff(columns) > _MIN_GAP * len(_rows(marks))) + 1):
+    for run in (part for whole in _runs(columns, _MIN_GAP * height) for part in _by_tone(whole, ink, height)):
         across = slice(max(0, run[0] - _BLUR_PX), run[-1] + 1 + _BLUR_PX)
         rows = _rows(marks[:, across])
         if len(rows) < _MIN_LETTERS_PX:
@@ -55,6 +59,20 @@ def find_items(line: Image) -> list[Item]:
         left, right = (across.start / ink.shape[1], across.stop / ink.shape[1])
         items.append(Item(float(left), min(float(right), 1.0), (255 * (1 - darkness)).astype(np.uint8)))
     return items
+
+
+def _runs(columns: Columns, min_gap_px: float) -> list[Columns]:
+    return np.split(columns, np.flatnonzero(np.diff(columns) > min_gap_px) + 1)
+
+
+def _by_tone(columns: Columns, ink: Floats, height_px: int) -> list[Columns]:
+    words = _runs(columns, _MIN_SPACE * height_px)
+    tones = [np.percentile(ink[:, word].max(axis=0), 80) for word in words]
+    for at in range(1, len(words)):
+        pale, strong = sorted((tones[:at], tones[at:]), key=max)
+        if max(pale) < _MAX_PALE_SHARE * min(strong):
+            return [np.concatenate(words[:at]), np.concatenate(words[at:])]
+    return [columns]
 
 
 def _rows(marks: NDArray[np.bool_]) -> range:

@@ -7,11 +7,11 @@ from typing import Protocol
 
 import numpy as np
 
-from ....models.ocr.ppocr import Reading
+from ....models.ocr.ppocr import Reader, Reading
 from ....records import Box
 from ....records.pictures import Image
-from ..reading import Crop, Text
-from ..still_lines import Sighting
+from ..lines.reading import Crop, Text
+from ..lines.still_lines import Sighting
 from .lettering import Item, find_items
 
 _SURE_SCORE = 0.97
@@ -20,6 +20,9 @@ _LOOKALIKES = frozenset("ABCEHKMNOPTXYaceopxy36 .,-")
 _MIN_LENGTH_SHARE = 0.7
 """PP-OCR passes over letters that it lacks, and can be sure of a logo at the end of them."""
 _UNREAD_SCORE = 0.9
+_MIN_ITEM_SCORE = 0.85
+"""Either reader gives this much only to a script that it has."""
+_MIN_LATIN_LETTERS = 6
 _MIN_WORDS_ASPECT, _MIN_OVERLAY_CROPS = 2.5, 3
 """Lines that are this wide and last this long are words on an overlay, which PP-OCR reads well if it has the script."""
 _MIN_UNREAD_SHARE = 0.5
@@ -40,7 +43,7 @@ class SecondReading:
         """Unless it `overrules`, a line that PP-OCR is sure of stays as it is."""
         self._reader, self._overrules = reader, overrules
 
-    def improved(self, firsts: Sequence[tuple[Sighting, Text]]) -> list[Sighting]:
+    def improved(self, firsts: Sequence[tuple[Sighting, Text]], latin: Reader) -> list[Sighting]:
         texts = [text for _, text in firsts]
         if not self._reader.language:
             self._find_script(texts)
@@ -51,10 +54,14 @@ class SecondReading:
         readings = dict(zip(every, self._reader.read_all([item.print for item in every]), strict=True))
         sightings = []
         for first, text in firsts:
-            boxes = {item: _place(item, first.box, text.crops[0]) for item in items[text]}
-            second = [replace(first, box=box, readings=tuple(readings[item])) for item, box in boxes.items()]
-            letters = sum(len(sighting.readings[0].text) for sighting in second)
-            sightings += [first] if not self._overrules and _is_read(first.readings, _SURE_SCORE, letters) else second
+            letters = sum(len(readings[item][0].text) for item in items[text])
+            if not self._overrules and _is_read(first.readings, _SURE_SCORE, letters):
+                sightings.append(first)
+                continue
+            is_mixed = len(items[text]) > 1 and len(first.readings[0].text) >= _MIN_LATIN_LETTERS
+            for item in items[text]:
+                best = _latin_readings(latin, item, readings[item]) if is_mixed else readings[item]
+                sightings.append(replace(first, box=_place(item, first.box, text.crops[0]), readings=tuple(best)))
         return sightings
 
     def _find_script(self, texts: Sequence[Text]) -> None:
@@ -66,6 +73,15 @@ class SecondReading:
         if unread and sum(map(_aspect, unread)) >= _MIN_UNREAD_SHARE * sum(map(_aspect, overlays)):
             trial = sorted(unread, key=lambda text: -text.crops[0].pixels.size)[:_TRIAL_LINES]
             self._reader.choose_language([item.print for text in trial for item in _items(text)])
+
+
+def _latin_readings(latin: Reader, item: Item, readings: list[Reading]) -> list[Reading]:
+    """For an item in a line of two scripts: PP-OCR's reading, where Tesseract fails and it does not."""
+    if fmean(readings[0].scores or [0]) >= _MIN_ITEM_SCORE:
+        return readings
+    padded = np.pad(item.print, len(item.print) // 4, constant_values=255)
+    again = latin.read_all([np.dstack([padded] * 3)])
+    return again if _is_read(again, _MIN_ITEM_SCORE, _MIN_LATIN_LETTERS) else readings
 
 
 def _aspect(text: Text) -> float:

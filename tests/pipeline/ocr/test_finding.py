@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from castlist.models.ocr.caption_model import CaptionModel
@@ -54,6 +56,7 @@ def names(lines, **others):
         (["Marta Puig i Soler", "Advocada"], "Marta Puig i Soler", "Marta Puig i Soler", "Advocada"),
         (["Ana del Carmen de la Vega Ríos"], "Ana del Carmen de la Vega Ríos", "Ana del Carmen de la Vega Ríos", ""),
         (["Anna Schmidt Reporter"], "Anna Schmidt", "Anna Schmidt", "Reporter"),
+        (["Anna lvanova", "Economist"], "Anna Ivanova", "Anna lvanova", "Economist"),
         (["Samia", "Infirmière"], "Samia", "Samia", "Infirmière"),
     ],
 )
@@ -83,10 +86,25 @@ def test_name_and_title_are_split(texts, name, written, title):
         ['"We will not go back on this', 'decision, whatever it costs"', "Helen Carter", "Prime Minister"],
         ["www.helencarter.org"],
         ["***"],
+        ["Helen Carter", "1931 – 2024"],
+        ["Helen Carter (1931-2024)"],
+        ["COMING UP", "Helen Carter"],
+        ["WANTED", "PETER NOVAK"],
+        ["Helen Carter?"],
+        ["- Helen Carter."],
+        ["Carter v. Novak"],
+        ["Charles Schwab"],
+        ["Roll lall"],
     ],
 )
 def test_other_text_names_nobody(texts):
     assert names(stack(*texts)) == []
+
+
+def test_a_doubtful_reading_needs_a_title():
+    name, title = stack("Tom Brenk", "Farmer")
+    doubtful = replace(name, confidence=0.72)
+    assert (names([doubtful]), names([doubtful, title])) == ([], ["Tom Brenk"])
 
 
 def test_two_captions_under_two_faces_keep_their_own_titles_and_places():
@@ -147,9 +165,9 @@ def test_a_name_whose_title_changes_is_one_caption():
 
 
 def test_a_name_on_the_wall_behind_a_speaker_is_no_caption():
-    beside = stack("Morgan Stanley", top=0.3, start=10, end=14)
+    beside = stack("Morgan Keating", top=0.3, start=10, end=14)
     assert names(beside, cuts=(10, 14)) == []
-    assert names(beside, cuts=(8, 16)) == names(stack("Morgan Stanley"), cuts=(10, 14)) == ["Morgan Stanley"]
+    assert names(beside, cuts=(8, 16)) == names(stack("Morgan Keating"), cuts=(10, 14)) == ["Morgan Keating"]
     assert names(stack("Ann Lee", "Harbour pilot", top=0.3), cuts=(10, 14)) == ["Ann Lee"]
 
 

@@ -73,7 +73,13 @@ def test_a_caption_of_one_second_is_read_and_timed(follow):
 def test_still_text_is_read_a_few_times_and_a_ticker_never(follow, reader):
     ticker = "Peter Novak wins vote - Anna Ruiz visits Rome - " * 6
     assert follow(20, lambda t: [("Maria Keller", 60, 280), (ticker, -90 * t, 345)]) == [("Maria Keller", (0, 20))]
-    assert 2 <= reader.calls <= 5
+    assert reader.calls <= 3
+
+
+def test_a_headline_that_returns_is_read_once(follow, reader):
+    headline = "Storm closes the coast road"
+    assert follow(5, lambda t: [(headline, 60, 280)] * (not 2 <= t < 3)) == [(headline, (0, 2)), (headline, (3, 5))]
+    assert reader.calls == 1
 
 
 def test_a_name_that_replaces_a_similar_one_is_a_new_line(follow):

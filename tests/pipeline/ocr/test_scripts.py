@@ -46,7 +46,7 @@ def test_a_name_has_its_title_below_it_or_in_its_line(language):
         (["डॉ. अनिल शर्मा", "निदेशक"], "अनिल शर्मा"),
         (["社区居民 李娜"], "李娜"),
         (["歐陽志明", "立法委員"], "歐陽志明"),
-        (["ژاکان ورمزیار", "شرکت آبفا"], "ژاکان ورمزیار"),
+        (["ژاکان ورمزکی", "شرکت آبفا"], "ژاکان ورمزکی"),
     ],
 )
 def test_honorifics_particles_and_unknown_names(texts, name):
@@ -81,11 +81,22 @@ def test_headlines_topics_and_places_are_nobody(texts):
 
 
 def test_unknown_words_need_a_title_a_face_and_a_captions_timing():
-    name, firm = "ژاکان ورمزیار", "شرکت آبفا"
+    name, firm = "ژاکان ورمزکی", "شرکت آبفا"
     assert names(stack(name)) == []
     assert names(stack(name, firm), tracks=()) == []
     assert names(stack(name, firm, end=90)) == []
     assert names([stack(name, firm, end=20)[0], stack(name, firm, start=13, end=17)[1]]) == []
+
+
+def test_the_title_is_the_neighbour_that_keeps_time_with_the_name():
+    title, name = stack("شرکت آبفا", left=0.3) + stack("ژاکان ورمزکی", left=0.46)
+    stray = stack("سراسری", left=0.68, start=11.5, end=15.5)
+    assert [caption.title for caption in find([title, name, *stray])] == [title.text]
+
+
+def test_a_post_names_nobody():
+    post = stack("ما از این تصمیم هرگز باز نخواهیم گشت", "هر هزینه‌ای که برای کشور داشته باشد", top=0.4)
+    assert names(stack("مریم کاشانی", "@mkashani", top=0.25) + post) == []
 
 
 @dataclass
@@ -154,6 +165,14 @@ def test_a_small_caption_is_read(language, layout):
 def test_the_script_is_found_in_the_picture(language):
     lines = read(draw("plates", *PEOPLE[language], font_for(language)), language, told=False)
     assert names(lines) == [PEOPLE[language][0]]
+
+
+@pytest.mark.real_models
+def test_a_name_is_parted_from_the_paler_latin_handle_in_its_line():
+    picture, font = Image.new("RGB", (640, 360), "navy"), ImageFont.truetype(font_for("he"), 22)
+    ImageDraw.Draw(picture).text((300, 300), PEOPLE["he"][0], "white", font, "ls")
+    ImageDraw.Draw(picture).text((290, 300), "@yael_news", "gray", font, "rs")
+    assert [(c.name, c.title) for c in find(read(np.array(picture), "he"))] == [(PEOPLE["he"][0], "@yael_news")]
 
 
 @pytest.mark.real_models

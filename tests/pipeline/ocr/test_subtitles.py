@@ -51,6 +51,16 @@ def test_a_caption_beside_subtitles_or_among_headlines_stays():
     ]
 
 
+def test_a_caption_that_stays_while_the_subtitles_above_it_change_is_none_of_them():
+    talk = running("we waited", "for hours", "and nobody", "came to", "see us", "at all", seconds=1.2, top=0.7)
+    assert names([*talk, *stack("Omar Haddad", top=0.77, start=6.2, end=10)]) == ["Omar Haddad"]
+
+
+def test_headlines_that_flip_slowly_are_no_subtitles():
+    lines = running("La grève continue", "Les écoles fermées", "Claire Fontaine", "Un vote ce soir", seconds=7)
+    assert names(lines) == ["Claire Fontaine"]
+
+
 def test_a_speaker_label_names_the_voice_and_not_the_face_on_screen():
     lines = running(">> OMAR HADDAD: We waited.", "Nobody came to see us.", "[Dora McKenna] That is untrue.", "We did.")
     captions = find(lines)

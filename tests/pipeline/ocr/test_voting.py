@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from castlist.models.ocr.ppocr import Reading
-from castlist.pipeline.ocr.voting import vote
+from castlist.pipeline.ocr.lines.voting import vote
 
 
 def voted(*texts, weights=None):

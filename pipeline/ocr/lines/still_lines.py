@@ -6,9 +6,9 @@ from statistics import fmean
 
 from rapidfuzz.distance import Indel
 
-from ...models.ocr.ppocr import Reading
-from ...records import Box, Span
-from ...records.captions import TextLine
+from ....models.ocr.ppocr import Reading
+from ....records import Box, Span
+from ....records.captions import TextLine
 from .voting import vote
 
 MAX_GAP_S = 0.7

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ...models.ocr.ppocr import STRIDE_PX, Detector
-from ...records import Box, Floats
-from ...records.pictures import Image
+from ....models.ocr.ppocr import STRIDE_PX, Detector
+from ....records import Box, Floats
+from ....records.pictures import Image
 from .edges import Window
 
 _MIN_LINE_PX = 7

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ...records.pictures import Image
+from ....records.pictures import Image
 
 Window = tuple[slice, slice]
 """Rows and columns."""
@@ -20,6 +20,8 @@ Gradient = NDArray[np.uint8]
 _FLAT = 128
 _MIN_EDGE = 12
 """A step of 25 grey levels. Thin type keeps that much at the working size."""
+_MIN_NEW_EDGE = 20
+"""To set off the detector. Overlays have this much, and much of the scenery and of the watermarks does not."""
 _FROZEN = 0.2
 """An overlay's edges change by less than this share from one sample to the next. Those of a sitting person do not."""
 _HISTORY = 12
@@ -112,7 +114,7 @@ class EdgeWatch:
         held = self._strong & (change < tolerance)
         self._still = held & self._held
         self._fresh = self._still & (cv2.absdiff(gradient, self._examined) > tolerance)
-        self._new = self._fresh & (change <= cv2.convertScaleAbs(strength, alpha=_FROZEN))
+        self._new = self._fresh & (strength >= _MIN_NEW_EDGE) & (change <= cv2.convertScaleAbs(strength, alpha=_FROZEN))
         self._needed -= (self._needed > _MIN_STROKE_PX).view(np.uint8) * np.uint8(_WARINESS_FALL_PX)
         self.gradient, self._held = gradient, held
         self.history.append((time, gradient))

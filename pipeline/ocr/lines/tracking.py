@@ -3,14 +3,14 @@
 from collections import deque
 from dataclasses import dataclass, field, replace
 
-from ...models.ocr.ppocr import Detector, Reader
-from ...records import Box, Span
-from ...records.captions import TextLine
-from ..decoding.frames import Frame, tick_of
+from ....models.ocr.ppocr import Detector, Reader
+from ....records import Box, Span
+from ....records.captions import TextLine
+from ...decoding.frames import Frame, tick_of
+from ..scripts.reading import SecondReading
 from .detection import find_all_lines, find_whole_lines, pixels_of
 from .edges import EdgeWatch, Strokes, Window
 from .reading import MAX_CROPS, Text, crop_line, read_texts
-from .scripts.reading import SecondReading
 from .still_lines import MAX_GAP_S, Sighting, join_sightings
 
 SAMPLE_TICKS = 2
@@ -31,6 +31,7 @@ _MAX_ANIMATION_S = 3.0
 _SETTLE_S = 0.55
 """Word-by-word subtitles, animations and passing scenery are gone by then, unread."""
 _CROP_STEP_S = 0.35
+_MIN_TWIN_IOU = 0.85
 _BATCH = 64
 """Lines that wait to be read."""
 _REMEMBERED = 40
@@ -156,10 +157,7 @@ class TextFollower:
         return [box for box in self._detected[frame.time] if box.overlap(place) and self._is_new(box)]
 
     def _recall(self, windows: list[Window], frame: Frame) -> bool:
-        """Follows the lines that have returned, and says whether there were any.
-
-        They need no detector, but are read again: strokes do not tell Maria from Marla.
-        """
+        """Follows the lines that have returned, and says whether there were any. They need no detector."""
         recalled = False
         for _, line in reversed(list(self._gone)):
             rows, _ = place = line.strokes.window
@@ -195,6 +193,9 @@ class TextFollower:
         line = _Followed(box, strokes, self._start_of(strokes), frame.time)
         self._close(self._covered_by(box), line.start)
         self._followed.append(line)
+        alike = (gone for _, gone in reversed(self._gone) if box.iou(gone.box) > _MIN_TWIN_IOU)
+        twins = (gone.text.readings for gone in alike if gone.strokes.are_whole_in(self._watch.gradient))
+        line.text.twin = next(twins, None)
         # If it was here a moment ago it has lasted, but its letters keep moving.
         if any(line.start - end <= MAX_GAP_S and box.iou(gone.box) > 0.8 for end, gone in self._gone):
             line.crop(frame)
@@ -217,5 +218,5 @@ class TextFollower:
     def _read(self) -> None:
         read_texts(self._reader, [text for _, text in self._unread])
         read = [(replace(sighting, readings=tuple(text.readings)), text) for sighting, text in self._unread]
-        self._sightings += self._second.improved(read) if self._second else [sighting for sighting, _ in read]
+        self._sightings += self._second.improved(read, self._reader) if self._second else [first for first, _ in read]
         self._unread.clear()

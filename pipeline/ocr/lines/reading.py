@@ -8,10 +8,10 @@ from statistics import fmean
 import cv2
 import numpy as np
 
-from ...models.ocr.ppocr import Reader, Reading
-from ...records import Box
-from ...records.names.keys import plain_spelling
-from ...records.pictures import Image
+from ....models.ocr.ppocr import Reader, Reading
+from ....records import Box
+from ....records.names.keys import plain_spelling
+from ....records.pictures import Image
 from .detection import pixels_of
 
 MAX_CROPS = 5
@@ -23,7 +23,8 @@ _MAX_CROP_HEIGHT_PX = 96
 """Neither reader uses more, and hundreds of crops wait to be read."""
 _MIN_STROKE_PITCH, _MIN_WIDTH = 0.23, 0.7
 """The reader's cost is by the width, so a first reading is squeezed until its strokes are this many heights apart."""
-_SURE_SCORE = 0.9
+_SURE_SCORE, _CERTAIN_SCORE = 0.9, 0.97
+"""Of the worst letter. A line of plain letters that is certain comes out the same when it is read again."""
 _HOPELESS_SCORE = 0.7
 _MAX_NAME_LINE_WORDS, _MAX_CAPTION_WORDS = 4, 9
 _MIN_NAME_LETTERS = 6
@@ -53,6 +54,8 @@ class Text:
 
     crops: list[Crop] = field(default_factory=list)
     readings: list[Reading] = field(default_factory=list)
+    twin: list[Reading] | None = None
+    """The readings of an earlier line with the same strokes in the same place."""
 
 
 def crop_line(picture: Image, line: Box) -> Crop:
@@ -67,14 +70,22 @@ def crop_line(picture: Image, line: Box) -> Crop:
 
 
 def read_texts(reader: Reader, texts: Sequence[Text]) -> None:
-    while due := [text for text in texts if _wants_reading(text.readings)]:
-        for text, reading in zip(due, reader.read_all([_next_view(text) for text in due]), strict=True):
-            text.readings.append(reading)
+    _read_enough(reader, [text for text in texts if text.twin is None])
+    for text in (text for text in texts if text.twin is not None):
+        if text.twin and not _may_hold_name(text.twin[-1].text):  # strokes do not tell Maria from Marla
+            text.readings += text.twin
+    _read_enough(reader, texts)
     beheaded = [text for text in texts if any(_BEHEADED.search(reading.text) for reading in text.readings)]
     for text, upper in zip(
         beheaded, reader.read_all([_above_baseline(text.crops[-1]) for text in beheaded]), strict=True
     ):
         text.readings = [_with_initials(reading, upper.text) for reading in text.readings]
+
+
+def _read_enough(reader: Reader, texts: Sequence[Text]) -> None:
+    while due := [text for text in texts if _wants_reading(text)]:
+        for text, reading in zip(due, reader.read_all([_next_view(text) for text in due]), strict=True):
+            text.readings.append(reading)
 
 
 def _above_baseline(crop: Crop) -> Image:
@@ -108,18 +119,22 @@ def _squeezed(view: Image) -> Image:
     return np.asarray(cv2.resize(view, (round(2 * squeezed), 2 * height)), np.uint8)  # doubled, to lose no detail
 
 
-def _wants_reading(readings: list[Reading]) -> bool:
+def _wants_reading(text: Text) -> bool:
     """Only a line that could hold a name is read again, until its readings agree and are sure."""
-    if not readings:
+    if not (readings := text.readings):
         return True
     last = readings[-1]
     scores = [score for letter, score in zip(last.text, last.scores, strict=True) if letter.isalpha()]
-    if not scores or fmean(scores) <= _HOPELESS_SCORE or not _may_hold_name(last.text):
+    if not scores or fmean(scores) <= _HOPELESS_SCORE:
         return False
-    is_name_line = len(last.text.split()) <= _MAX_NAME_LINE_WORDS
+    is_name_line, is_sure = len(last.text.split()) <= _MAX_NAME_LINE_WORDS, min(scores) >= _SURE_SCORE
+    # The doubtful letter may be a capital.
+    if not _may_hold_name(last.text.title() if is_name_line and not is_sure else last.text):
+        return False
+    is_certain = min(scores) >= _CERTAIN_SCORE and last.text.isascii()
     agreeing = sum(reading.text == last.text for reading in readings)
-    needed = 1 + is_name_line + (min(scores) < _SURE_SCORE)
-    return agreeing < needed and len(readings) < (len(_MARGINS) if is_name_line else 3)
+    most = min(len(_MARGINS) if is_name_line else 3, len(text.crops) + 1)
+    return agreeing < 1 + (is_name_line and not is_certain) + (not is_sure) and len(readings) < most
 
 
 def _may_hold_name(text: str) -> bool:

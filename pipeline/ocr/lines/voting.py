@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from ...models.ocr.ppocr import Reading
+from ....models.ocr.ppocr import Reading
 
 _ABSENCE_SCORE = 0.7
 """The vote of a reading for no character in a place. Readers lose characters more often than they invent sure ones."""

@@ -1,0 +1,1 @@
+"""Finding, following and reading the lines of text that stand still."""
