@@ -8,7 +8,7 @@ from pathlib import Path
 from rapidfuzz import process
 
 from ..formats.corrections import COLUMNS, read_corrections, typed_correction
-from ..formats.result_file import no_results, result_stamps
+from ..formats.result_file import require_results
 from ..formats.text import Place
 from ..formats.video_ids import find_ids
 from ..fusion.revision import Draft, apply_corrections, key_of_name
@@ -44,8 +44,7 @@ def correct_from(out: Path, file: Path) -> Update:
 
 
 def _apply(out: Path, corrections: Sequence[Correction], refuse_line: Refusal | None = None) -> Update:
-    if not (videos := result_stamps(out)):
-        raise no_results(out)
+    videos = require_results(out)
     protect_edits(out)
     with locked(out):
         if corrections:
@@ -203,7 +202,5 @@ def _seconds(result: Result, timecode: str) -> float:
 
 
 def _spelling(out: Path, name: str) -> str:
-    return next(
-        (hit.name for hit in search(out, name, ("seen", "heard"), 1) if key_of_name(hit.name) == key_of_name(name)),
-        name,
-    )
+    hits = search(out, name, ("seen", "heard"), 1)
+    return next((hit.name for hit in hits if key_of_name(hit.name) == key_of_name(name)), name)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import islice
+from itertools import islice, starmap
 from pathlib import Path
 from typing import get_args
 
@@ -11,14 +11,15 @@ import msgspec
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from ..records import InputError, Span
+from ..records import InputError
 from ..records.files import AnyPath
 from .index import Database, with_fresh_index, with_index
-from .index.entries import How, Occurrence, load_recording
+from .index.entries import load_recording
 from .index.facts import spelling_of
-from .index.passages import Kind, passages_with
+from .index.occurrences import How, NameHow, Occurrence
+from .index.passages import passages_with
 
-HOWS: tuple[How | Kind, ...] = (*get_args(How), *get_args(Kind))
+HOWS: tuple[How, ...] = get_args(How)
 # One slip is allowed for so many letters: none in "Li", one in "Smith", two in "Solheim Jr".
 LETTERS_PER_SLIP = 4
 MAX_SLIPS = 3
@@ -33,7 +34,7 @@ class Hit:
     name: str
     """For a transcript, the speaker's. Empty for someone unnamed."""
     role: str
-    how: How | Kind
+    how: How
     text: str
     """The person's title, or the words that were found, among those around them."""
     file: str = ""
@@ -56,15 +57,14 @@ def search(
     def work(database: Database) -> list[Hit]:
         source = cache(partial(load_recording, database))
 
-        def hit(no: int, span: Span, name: str, role: str, how: How | Kind, text: str) -> Hit:
+        def hit(no: int, found: Occurrence) -> Hit:
             video, file = source(no)
-            place = (file.path, file.timecode_at(span.start)) if file else ()
-            return Hit(video, span.start, span.end, name, role, how, text, *place)
+            place = (file.path, file.timecode_at(found.start)) if file else ()
+            return Hit(video, found.start, found.end, found.name, found.role, found.how, found.text, *place)
 
-        named = islice(((no, s) for no, s in _people(database, query) if s.how in hows), limit)
-        people = [hit(no, Span(s.start, s.end), s.name, s.role, s.how, s.text) for no, s in named]
-        found = islice(passages_with(database, query, hows), limit and limit - len(people))
-        passages = (hit(no, p.span, p.name, p.role, p.kind, p.text) for no, p in found)
+        named = ((no, found) for no, found in _people(database, query) if found.how in hows)
+        people = list(starmap(hit, islice(named, limit)))
+        passages = starmap(hit, islice(passages_with(database, query, hows), limit and limit - len(people)))
         return people + sorted(passages, key=lambda hit: (hit.video, hit.start))
 
     return (with_fresh_index if rescan else with_index)(Path(out), work)
@@ -77,7 +77,7 @@ def videos_with(out: Path, name: str) -> list[str]:
 
 def unknown_name(out: Path, name: str) -> str:
     """A sentence that says that nobody has this name, and who may be meant."""
-    near = dict.fromkeys(hit.name for hit in search(out, name, get_args(How), 500))
+    near = dict.fromkeys(hit.name for hit in search(out, name, get_args(NameHow), 500))
     return f"nobody is named {name!r}" + (f"; did you mean {' or '.join(map(repr, islice(near, 3)))}?" if near else "")
 
 

@@ -15,13 +15,13 @@ from ..records.pictures import Still, Stills
 from .folder import VideoFiles
 
 
-class _KeyFrame(msgspec.Struct):
+class _SavedFrame(msgspec.Struct):
     start: float
     webp: bytes
 
 
 class _Pictures(msgspec.Struct):
-    frames: list[_KeyFrame]
+    frames: list[_SavedFrame]
     captions: dict[str, bytes]
     """By `picture_key`."""
 
@@ -29,7 +29,7 @@ class _Pictures(msgspec.Struct):
 def save_stills(out: Path, result: Result, stills: Stills, hidden: Sequence[Span] = ()) -> None:
     """Save the key frames, and a picture of each of the result's captions, but none from the `hidden` times."""
     captions = {picture_key(one): still.webp for one in result.captions if (still := picture_of(one, stills.texts))}
-    frames = [_KeyFrame(still.time, still.webp) for still in stills.frames]
+    frames = [_SavedFrame(still.time, still.webp) for still in stills.frames]
     _save(VideoFiles(out, result.video), result, _Pictures(frames, captions), hidden)
 
 

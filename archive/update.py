@@ -142,8 +142,9 @@ def _give_listed_roles(draft: Draft) -> None:
     """A role in the name list holds for someone who got their name after fusion too."""
     had = {person.name for person in draft.own.people}
     for person, identity in draft.people.items():
-        is_new = identity.name and identity.name not in had and not identity.role
-        if is_new and (role := name_list_for(draft.own).role_of(identity.name or "")):
+        if not identity.name or identity.name in had or identity.role:
+            continue
+        if role := name_list_for(draft.own).role_of(identity.name):
             draft.set_role(draft.parts_of(person), role)
 
 

@@ -84,6 +84,13 @@ def _copies(out: Path, videos: Collection[str]) -> list[str]:
     return sorted(strays.keys() - first.values())
 
 
+def require_results(out: Path) -> Collection[str]:
+    """The ids of an output folder's videos."""
+    if not (videos := result_stamps(out)):
+        raise no_results(out)
+    return videos
+
+
 def no_results(out: Path) -> InputError:
     return InputError(f"{out} holds no results; give the output folder of `castlist run` or `castlist fuse`")
 

@@ -11,7 +11,7 @@ from jinja2 import Environment, StrictUndefined
 from ..archive.edits import protect_edits, rewriting
 from ..archive.folder import Folder, locked
 from ..formats.corrections import read_corrections
-from ..formats.result_file import no_results, result_stamps
+from ..formats.result_file import require_results
 from ..formats.scripts import data_script, inert_json
 from ..records import ROLES, InputError
 from ..records.files import AnyPath, write_whole
@@ -51,8 +51,8 @@ class Page:
 def write_report(out: AnyPath) -> Path:
     """Bring the report of an output folder up to date with its results, and give the path of its page."""
     folder = Folder(Path(out))
-    if not folder.exists() and not result_stamps(folder.out):
-        raise no_results(folder.out)
+    if not folder.exists():
+        require_results(folder.out)
     protect_edits(folder.out)
     with locked(folder.out):
         summaries, entries, page = refresh_summaries(folder), _entries(folder), Page([_TEMPLATES / "pending.js"])

@@ -10,7 +10,7 @@ from pathlib import Path
 import uvicorn
 
 from ..archive.update import update
-from ..formats.result_file import no_results, result_stamps
+from ..formats.result_file import require_results
 from ..records import InputError
 from .app import Site
 from .guard import LOOPBACK
@@ -39,8 +39,7 @@ class Server(uvicorn.Server):
 @contextmanager
 def listening(out: Path, port: int) -> Iterator[Server]:
     """A server that has its port. Afterwards the folder is up to date with every correction."""
-    if not result_stamps(out):
-        raise no_results(out)
+    require_results(out)
     try:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:

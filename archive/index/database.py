@@ -11,7 +11,7 @@ from typing import TypeVar
 import msgspec
 from lz4.block import LZ4BlockError
 
-from ...formats.result_file import no_results, result_stamps
+from ...formats.result_file import require_results
 from ...records.files import CLOSED_FILE
 from ..folder import Folder
 
@@ -73,8 +73,8 @@ def with_index(out: Path, work: Callable[[Database], Outcome]) -> Outcome:
     """Do some work on the index. If that proves damaged or outdated, the work is done again on a new one."""
     folder = Folder(out)
     file = folder.index
-    if not folder.exists() and not result_stamps(out):
-        raise no_results(out)
+    if not folder.exists():
+        require_results(out)
     try:
         if not os.access(folder.private if folder.exists() else out, os.W_OK):
             return _without_writing(file, work)

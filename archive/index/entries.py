@@ -2,10 +2,8 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 from lz4.block import compress
@@ -13,31 +11,17 @@ from lz4.block import compress
 from ...formats.result_file import no_results, result_stamps
 from ...formats.text import csv_rows
 from ...records import InputError, Recording, Result
-from ...records.geometry import merged
 from ..folder import VideoFiles
 from .database import Database, Outcome, with_index
 from .facts import enter_facts, spelling_of
+from .occurrences import occurrences_in
 from .passages import clear_passages, enter_passages
 from .tables import TABLES
 
 log = logging.getLogger(__name__)
 
-How = Literal["seen", "heard", "captioned", "mentioned"]
-
-# Someone who is back on screen within this time has not left: the picture only cut to another angle.
-SAME_APPEARANCE_S = 1.0
 _RECORDINGS = "SELECT video, recording FROM videos JOIN recordings USING (no)"
 _recording = msgspec.msgpack.Decoder(Recording | None).decode
-
-
-@dataclass(frozen=True, slots=True)
-class Occurrence:
-    start: float
-    end: float
-    name: str
-    role: str
-    how: How
-    text: str = ""
 
 
 def with_fresh_index(out: Path, work: Callable[[Database], Outcome]) -> Outcome:
@@ -115,7 +99,7 @@ def enter_result(database: Database, result: Result, stamp: str) -> int:
         text = csv_rows(table.rows(result))
         database.execute("INSERT INTO table_rows VALUES (?, ?, ?)", (no, table.name, compress(text.encode())))
     by_spelling = defaultdict(list)
-    for occurrence in _occurrences(result):
+    for occurrence in occurrences_in(result):
         by_spelling[spelling_of(occurrence.name)].append(occurrence)
     for spelling, occurrences in by_spelling.items():
         database.execute("REPLACE INTO spellings VALUES (?, NULL)", (spelling,))
@@ -145,22 +129,3 @@ def _clear(database: Database, no: int) -> None:
         spellings,
     )
     clear_passages(database, no)
-
-
-def _occurrences(result: Result) -> Iterator[Occurrence]:
-    people, seen = result.people_by_id(), defaultdict(list)
-    roles = {person.name: person.role for person in result.people}
-    for turn in result.turns:
-        if name := (person := people[turn.person]).name:
-            yield Occurrence(turn.span.start, turn.span.end, name, turn.role, "heard", person.title)
-    for face in result.faces:
-        seen[face.person].append(face.span)
-    for person in result.people:
-        if person.name:
-            for span in merged(seen[person.id], SAME_APPEARANCE_S):
-                yield Occurrence(span.start, span.end, person.name, person.role, "seen", person.title)
-    for c in result.captions:
-        yield Occurrence(c.span.start, c.span.end, c.name, roles.get(c.name, ""), "captioned", c.title)
-    for m in result.mentions:
-        words = " ".join([*m.before.split()[-5:], m.heard or m.name, *m.after.split()[:5]])
-        yield Occurrence(m.span.start, m.span.end, m.name, roles.get(m.name, ""), "mentioned", words)

@@ -3,16 +3,14 @@
 import re
 from array import array
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 from ...formats.exports.transcript import words_by_turn
-from ...records import Result, Span
+from ...records import Result
 from ...records.captions import TextLine
 from ...records.geometry import SpanIndex
 from .database import Database
-
-Kind = Literal["title", "screen", "transcript"]
+from .occurrences import Occurrence
 
 _POSITION_BITS = 24  # a row's id is its video's number, shifted by this, plus its position
 _CONTEXT_WORDS = 7
@@ -24,23 +22,12 @@ _OPEN, _CLOSE = "\x02", "\x03"
 _CONTROLS = re.compile("[\0-\x1f]")
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
-    span: Span
-    name: str
-    role: str
-    kind: Kind
-    text: str
-    starts: bytes = b""
-    """Of each word, as 32-bit floats. Empty where the words have no times."""
-
-
 def enter_passages(database: Database, no: int, result: Result) -> None:
     database.executemany(
         "INSERT INTO passages (rowid, text, kind, start, end, name, role, starts) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (
-            (row, _indexed(p.text), p.kind, p.span.start, p.span.end, p.name, p.role, p.starts)
-            for row, p in enumerate(_passages(result), no << _POSITION_BITS)
+            (row, _indexed(p.text), p.how, p.start, p.end, p.name, p.role, array("f", starts).tobytes())
+            for row, (p, starts) in enumerate(_passages(result), no << _POSITION_BITS)
         ),
     )
 
@@ -50,7 +37,7 @@ def clear_passages(database: Database, no: int) -> None:
     database.execute("DELETE FROM passages WHERE rowid >= ? AND rowid < ?", rows)
 
 
-def passages_with(database: Database, query: str, kinds: Collection[str]) -> Iterator[tuple[int, Passage]]:
+def passages_with(database: Database, query: str, kinds: Collection[str]) -> Iterator[tuple[int, Occurrence]]:
     """Each place that has the words in that order, with its video's number, cut down to the words around it."""
     if not (words := re.findall(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*", _indexed(query))):
         return
@@ -64,26 +51,26 @@ def passages_with(database: Database, query: str, kinds: Collection[str]) -> Ite
         for first, last in dict.fromkeys(zip(firsts, lasts, strict=True)):
             low, high = max(0, first - _CONTEXT_WORDS), last + 1 + _CONTEXT_WORDS
             text = "…" * (low > 0) + _CONTROLS.sub("", " ".join(tokens[low:high])) + "…" * (high < len(tokens))
-            span = Span(round(times[first], 3), round(max(times[first : last + 2]), 3)) if packed else Span(start, end)
-            yield no, Passage(span, name, role, kind, text)
+            span = (round(times[first], 3), round(max(times[first : last + 2]), 3)) if packed else (start, end)
+            yield no, Occurrence(*span, name, role, kind, text)
 
 
 def _indexed(text: str) -> str:
     return _UNSPACED.sub(f"{_SEPARATOR}\\g<0>{_SEPARATOR}", _CONTROLS.sub("\ufffd", " ".join(text.split())))
 
 
-def _passages(result: Result) -> Iterator[Passage]:
+def _passages(result: Result) -> Iterator[tuple[Occurrence, list[float]]]:
+    """Each with the starts of its words, where they have times."""
     people, roles = result.people_by_id(), {person.name: person.role for person in result.people}
-    for caption in result.captions:
-        if caption.title:
-            yield Passage(caption.span, caption.name, roles.get(caption.name, ""), "title", caption.title)
+    for c in (caption for caption in result.captions if caption.title):
+        yield Occurrence(c.span.start, c.span.end, c.name, roles.get(c.name, ""), "title", c.title), []
     for block in _blocks(result):
-        yield Passage(block.span, "", "", "screen", block.text)
+        yield Occurrence(block.span.start, block.span.end, "", "", "screen", block.text), []
     for turn, words in zip(result.turns, words_by_turn(result), strict=True):
         if text := " ".join(word.text for word in words) or turn.text:
-            starts = array("f", [word.span.start for word in words]).tobytes()
-            span = Span(words[0].span.start, words[-1].span.end) if words else turn.span
-            yield Passage(span, people[turn.person].name or "", turn.role, "transcript", text, starts)
+            start, end = (words[0].span.start, words[-1].span.end) if words else (turn.span.start, turn.span.end)
+            said = Occurrence(start, end, people[turn.person].name or "", turn.role, "transcript", text)
+            yield said, [word.span.start for word in words]
 
 
 def _blocks(result: Result) -> list[TextLine]:

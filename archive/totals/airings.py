@@ -71,11 +71,10 @@ def _without_repeats(airings: Sequence[Airing], notes: list[str]) -> Iterator[Ai
 
 
 def _skip_overlaps(airings: Sequence[Airing], notes: list[str]) -> None:
-    timed = [
-        (a.broadcast.placement[0], at_s, a) for a in airings if (at_s := a.broadcast.clock_s) and a.facts.duration_s
-    ]
+    timed = [(at_s, airing) for airing in airings if (at_s := airing.broadcast.clock_s) and airing.facts.duration_s]
     covered_to_s: dict[str | None, float] = defaultdict(float)
-    for channel, at_s, airing in sorted(timed, key=lambda row: (row[1], -row[2].facts.duration_s)):
+    for at_s, airing in sorted(timed, key=lambda pair: (pair[0], -pair[1].facts.duration_s)):
+        channel = airing.broadcast.placement[0]
         if channel and at_s < covered_to_s[channel]:
             airing.start_s = min(covered_to_s[channel] - at_s, airing.end_s)
             if airing.start_s > SAME_LENGTH_S:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...formats.packed import load_json, save_json
-from ...formats.result_file import no_results, result_stamps
+from ...formats.result_file import require_results
 from ...formats.role_labels import parse_role
 from ...formats.text import OtherCells, Place, csv_file_with_others, read_table
 from ...formats.video_ids import find_ids
@@ -119,8 +119,7 @@ def draw_sample(out: AnyPath, size: int, seed: int | None = None, **selection: A
         save_json(Folder(out).sampled, sorted(old | new))
         return moments
 
-    if not result_stamps(out):  # before the lock makes a folder
-        raise no_results(out)
+    require_results(out)  # before the lock makes a folder
     with locked(out):
         return with_fresh_index(out, draw)
 

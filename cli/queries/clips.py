@@ -31,8 +31,8 @@ def clips(
     from ...pipeline.clips.clipper import Clipper, file_name
     from ...pipeline.clips.sound_bites import sound_bites
 
-    meant = next((each for each in get_args(ClipFormat) if target.suffix.lower() == f".{each}"), None)
-    meant = None if target.is_dir() else meant
+    suffix = "" if target.is_dir() else target.suffix[1:].lower()
+    meant = next((each for each in get_args(ClipFormat) if each == suffix), None)
     format = format or meant or "mp4"
     if meant == "mp4" or meant not in (None, format) or (target.is_file() and not meant):
         raise InputError(f"{target} cannot hold {format} clips; give a folder with -o")

@@ -22,14 +22,14 @@ ROOM_NOISE = 3e-4  # no recording is digitally silent
 
 
 @dataclass(frozen=True, slots=True)
-class _Shot:
+class _StagedShot:
     start_s: float
     picture: Picture
     seen: Sequence[str]
 
 
 @dataclass(frozen=True, slots=True)
-class _Line:
+class _StagedLine:
     span: Span
     speaker: str
     samples: Samples
@@ -40,12 +40,12 @@ class Show:
     """Only `say` and `wait` move the clock. A cut or an overlay comes now, or `after_s` from now."""
 
     now_s: float = 0.0
-    _shots: list[_Shot] = field(default_factory=list)
-    _lines: list[_Line] = field(default_factory=list)
+    _shots: list[_StagedShot] = field(default_factory=list)
+    _lines: list[_StagedLine] = field(default_factory=list)
     _overlays: list[tuple[Span, Graphic]] = field(default_factory=list)
 
     def cut(self, picture: Picture, seen: Sequence[str] = (), after_s: float = 0.0) -> None:
-        self._shots.append(_Shot(round((self.now_s + after_s) * FRAME_RATE) / FRAME_RATE, picture, seen))
+        self._shots.append(_StagedShot(round((self.now_s + after_s) * FRAME_RATE) / FRAME_RATE, picture, seen))
         self._shots.sort(key=lambda shot: shot.start_s)
 
     def overlay(self, graphic: Graphic, seconds: float = math.inf, after_s: float = 0.0) -> None:
@@ -53,7 +53,7 @@ class Show:
 
     def say(self, speaker: str, samples: Samples, pause_s: float = 0.25) -> None:
         """The reference takes a name such as `Inconnu_001` for someone whom the show never names."""
-        self._lines.append(_Line(Span(self.now_s, self.now_s + len(samples) / SAMPLE_RATE), speaker, samples))
+        self._lines.append(_StagedLine(Span(self.now_s, self.now_s + len(samples) / SAMPLE_RATE), speaker, samples))
         self.now_s = self._lines[-1].span.end + pause_s
 
     def wait(self, seconds: float) -> None:

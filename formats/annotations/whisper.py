@@ -15,19 +15,19 @@ class _Timed(msgspec.Struct):
     end: float | None = None
 
 
-class _Word(_Timed):
+class _WhisperWord(_Timed):
     word: str = ""
     probability: float = 1.0
     """Whisper's. WhisperX's `score` is for the alignment, and says nothing of the word."""
 
 
-class _Segment(_Timed):
+class _WhisperSegment(_Timed):
     text: str = ""
-    words: list[_Word] = []
+    words: list[_WhisperWord] = []
 
 
 class _File(msgspec.Struct):
-    segments: list[_Segment]
+    segments: list[_WhisperSegment]
     language: str | None = None
 
 
@@ -43,7 +43,7 @@ def read_whisper_json(path: Path) -> tuple[tuple[Word, ...], str | None]:
     for segment in file.segments:
         if segment.start is None or segment.end is None:
             raise InputError(f"{path}: the segment {segment.text[:40]!r} has no start or no end")
-        tokens, end = segment.words or [_Word(word=segment.text)], segment.start
+        tokens, end = segment.words or [_WhisperWord(word=segment.text)], segment.start
         for position, token in enumerate(tokens):  # WhisperX times no numerals, so they take the gap that is left
             start = end if token.start is None else token.start
             later = (one.start for one in tokens[position + 1 :] if one.start is not None)

@@ -84,8 +84,7 @@ def format_for(name: str | None, target: Path | None) -> str:
 
 def chosen_results(out: Path, videos: list[str]) -> dict[str, Path]:
     """The result files of the given videos, or of all when none is given."""
-    results = find_results(out)
-    if not results:
+    if not (results := find_results(out)):
         raise no_results(out)
     ids = find_ids(videos, results)
     if unknown := [video for video in videos if video not in ids]:
