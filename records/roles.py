@@ -10,6 +10,8 @@ ROLES: tuple[Role, ...] = get_args(Role)
 """The order of every vector of role probabilities."""
 FoundRole = Literal[Role, ""]
 """Empty where it is not known: for a toss-up, and for someone who is only seen."""
+MIN_FACE_HEIGHT = 0.08
+"""A smaller face, as a share of the picture's height, is part of the background."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -21,7 +21,7 @@ Database = sqlite3.Connection
 Outcome = TypeVar("Outcome")
 
 # It goes up when a table changes, or how its contents are worked out. An older index is built again.
-_VERSION = 5
+_VERSION = 6
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS videos (
     no INTEGER PRIMARY KEY, video TEXT UNIQUE NOT NULL,
@@ -54,6 +54,7 @@ CREATE TABLE IF NOT EXISTS profiles (
     is_seed INTEGER,      -- has direct evidence for its name, if only enough to be a rival
     state TEXT,           -- 'new' and 'gone' last until the findings allow for the change; then 'known'
     role TEXT,            -- the role that it teaches other videos; '' if it learns one from them
+    set_up TEXT,          -- how the picture shows them
     votes BLOB,           -- what those who teach say of it
     finding BLOB, gallery_key TEXT, gallery_finding BLOB
 );

@@ -69,7 +69,7 @@ def apply_matches(
     """A match is dropped where the video itself speaks against it. `corrections` are those already applied."""
     for match in matches:
         if match.role:
-            lend_role(draft, match.person, match.role)
+            lend_role(draft, match.person, match.role, match.confidence)
     if not (matches := [match for match in matches if not match.role]) and not draft.pins:
         return
     profiles = {profile.person: profile for profile in profiles_of(draft.result(), biometrics)}
