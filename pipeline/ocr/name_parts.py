@@ -81,7 +81,8 @@ def _given_name_first(words: tuple[str, ...]) -> tuple[str, ...]:
     """A directory writes `Varga, Ilse`."""
     comma = next((i for i, word in enumerate(words[:-1], 1) if word.endswith(",")), 0)
     is_suffix = comma and (name_key(words[comma]) in GENERATIONS or is_tag(words[comma]))
-    return words if is_suffix else words[comma:] + words[:comma]
+    is_initial = len(words[comma - 1]) == 2  # whose full stop was read as a comma
+    return words if is_suffix or is_initial else words[comma:] + words[:comma]
 
 
 def _letters_only(word: str) -> str:

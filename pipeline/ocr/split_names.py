@@ -14,7 +14,7 @@ def rejoin_names(lines: list[Line], read: Callable[[str], LineSense]) -> list[Li
     """The lines, with the two halves of each such name made into one."""
     index = SpanIndex([line.span for line in lines])
     joined: dict[Line, Line | None] = {}
-    for first in lines:
+    for first in sorted(lines, key=lambda line: line.box.top):
         broken = first.text.endswith("-")
         if first in joined or not (broken or _may_be_given_name(first, read)):
             continue

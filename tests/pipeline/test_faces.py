@@ -114,6 +114,15 @@ def test_a_picture_that_stays_as_it_is_gets_few_looks_and_bursts_of_lips(faces, 
     assert len(steps) < 120 and np.median(steps) < 0.13 and steps.max() < pause_s
 
 
+@pytest.mark.parametrize(("size", "sides"), [(0.2, [640, 640, 400]), (0.06, [640] * 3)])
+def test_large_faces_are_found_again_in_a_smaller_picture(size, sides):
+    stage, asked = Stage(lambda _: [(0.4, size)]), []
+    stage.image = lambda long_side: np.zeros((long_side * 9 // 16, long_side, 3), np.uint8)
+    stage.detect_all = lambda images: asked.append(images[0].shape[1]) or [stage.detect()]
+    stage.follow(5)
+    assert asked == sides
+
+
 @dataclass
 class Tile(Stage):
     """One face that stays in place. `who(time)` gives the person's number, and how bright the picture is."""

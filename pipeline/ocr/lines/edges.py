@@ -22,8 +22,8 @@ _MIN_EDGE = 12
 """A step of 25 grey levels. Thin type keeps that much at the working size."""
 _MIN_NEW_EDGE = 20
 """To set off the detector. Overlays have this much, and much of the scenery and of the watermarks does not."""
-_FROZEN = 0.2
-"""An overlay's edges change by less than this share from one sample to the next. Those of a sitting person do not."""
+_FROZEN = 5
+"""An overlay's edges change by less than one part in this many from one sample to the next. Those of a sitting person do not."""
 _HISTORY = 12
 """Samples kept, so that text which is found late still gets its true start."""
 _MIN_KEPT_SHARE = 0.7
@@ -35,8 +35,7 @@ _PATCH_PX = (48, 8)
 """A few letters, as width and height."""
 _MIN_STROKE_PX = 23
 """Rising edges in a patch, and as many falling: 6% of it. The boldest type has 8%, and ordinary type 15 to 25%."""
-_MIN_ROW_PX = 2 * _MIN_STROKE_PX // _PATCH_PX[1]
-"""A dense patch has more than this in one of its rows at least. Most of the picture has no such row."""
+_GRID_PX = 4
 _WARY_STROKE_PX = 47
 """What it takes where the detector has just found nothing, as in foliage. It falls back within the history's reach."""
 _WARINESS_FALL_PX = 2
@@ -114,7 +113,7 @@ class EdgeWatch:
         held = self._strong & (change < tolerance)
         self._still = held & self._held
         self._fresh = self._still & (cv2.absdiff(gradient, self._examined) > tolerance)
-        self._new = self._fresh & (strength >= _MIN_NEW_EDGE) & (change <= cv2.convertScaleAbs(strength, alpha=_FROZEN))
+        self._new = self._fresh & (strength >= _MIN_NEW_EDGE) & (change <= (strength + _FROZEN // 2) // _FROZEN)
         self._needed -= (self._needed > _MIN_STROKE_PX).view(np.uint8) * np.uint8(_WARINESS_FALL_PX)
         self.gradient, self._held = gradient, held
         self.history.append((time, gradient))
@@ -125,9 +124,10 @@ class EdgeWatch:
 
     def changed_windows(self) -> list[Window]:
         """Bands of the picture where still strokes have appeared since they were last examined."""
-        is_busy = cv2.reduce(self._new.view(np.uint8), 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[:, 0] > _MIN_ROW_PX
+        if not (is_busy := self._busy_rows()).any():
+            return []
         changed = np.zeros(self.shape, bool)
-        for band in _bands(is_busy, _PATCH_PX[1]):
+        for band in _bands(is_busy, 1):
             fresh = self._strokes_per_patch(self._new, band)
             if (dense := fresh > self._needed[band]).any():
                 # A ticker's edges agree by chance.
@@ -140,6 +140,16 @@ class EdgeWatch:
             runs = [run for run in _bands(still, across) if changed[band, run].any()]
             windows.append((band, slice(runs[0].start, runs[-1].stop)))
         return windows
+
+    def _busy_rows(self) -> NDArray[np.bool_]:
+        """Those that may hold a dense patch, by counts on a coarse grid. Most pictures have none."""
+        across, down = (side // _GRID_PX + 1 for side in _PATCH_PX)
+        sums = cv2.integral(self._new.view(np.uint8))[::_GRID_PX, ::_GRID_PX]
+        strips = sums[down:] - sums[:-down]
+        is_busy = np.zeros(self.shape[0], bool)
+        for row in np.flatnonzero((strips[:, across:] - strips[:, :-across] > 2 * _MIN_STROKE_PX).any(axis=1)):
+            is_busy[row * _GRID_PX : (row + down) * _GRID_PX] = True
+        return is_busy
 
     def _strokes_per_patch(self, edges: NDArray[np.bool_], band: slice) -> NDArray[np.uint8]:
         top = max(0, band.start - _PATCH_PX[1])

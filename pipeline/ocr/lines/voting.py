@@ -16,16 +16,19 @@ def vote(readings: Sequence[Reading], weights: Sequence[float]) -> Reading:
 
     The result can differ from every reading. Its scores are each winner's share of the possible vote.
     """
-    ballots = list(zip(readings, weights, strict=True))
-    pivot = min(readings, key=lambda r: sum(w * Levenshtein.distance(r.text, other.text) for other, w in ballots)).text
+    totals: dict[str, float] = defaultdict(float)  # a logo is read thousands of times, in a few spellings
+    for reading, weight in zip(readings, weights, strict=True):
+        totals[reading.text] += weight
+    pivot = min(totals, key=lambda text: sum(w * Levenshtein.distance(text, other) for other, w in totals.items()))
     places: dict[tuple[int, int], dict[str, float]] = defaultdict(lambda: defaultdict(float))
     aligned = [_align(reading, pivot) for reading in readings]
+    total = sum(weights)
     for place in {place for characters in aligned for place in characters}:
         for characters, weight in zip(aligned, weights, strict=True):
             character, score = characters.get(place, ("", _ABSENCE_SCORE))
             places[place][character] += weight * score
     winners = [max(places[place].items(), key=lambda entry: entry[1]) for place in sorted(places)]
-    kept = [(character, score / sum(weights)) for character, score in winners if character]
+    kept = [(character, score / total) for character, score in winners if character]
     return Reading("".join(character for character, _ in kept), tuple(score for _, score in kept))
 
 

@@ -57,6 +57,7 @@ def names(lines, **others):
         (["Ana del Carmen de la Vega Ríos"], "Ana del Carmen de la Vega Ríos", "Ana del Carmen de la Vega Ríos", ""),
         (["Anna Schmidt Reporter"], "Anna Schmidt", "Anna Schmidt", "Reporter"),
         (["Anna lvanova", "Economist"], "Anna Ivanova", "Anna lvanova", "Economist"),
+        (["James W, Rouse", "Architect"], "James W Rouse", "James W, Rouse", "Architect"),
         (["Samia", "Infirmière"], "Samia", "Samia", "Infirmière"),
     ],
 )
@@ -99,6 +100,10 @@ def test_name_and_title_are_split(texts, name, written, title):
 )
 def test_other_text_names_nobody(texts):
     assert names(stack(*texts)) == []
+
+
+def test_a_name_on_two_lines_is_joined_from_the_top():
+    assert names(stack("ROBERT", "DOUGLAS", "WMAR-TV")[::-1]) == ["Robert Douglas"]
 
 
 def test_a_doubtful_reading_needs_a_title():
