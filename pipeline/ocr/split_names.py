@@ -24,7 +24,7 @@ def rejoin_names(lines: list[Line], read: Callable[[str], LineSense]) -> list[Li
             sense = read(text)
             bridges = broken or sense.name_words.start < len(first.sense.words) < sense.name_words.stop
             whole = not broken and len(second.sense.name_words) > 1 and _is_given_name(second.sense.words[0], read)
-            titles_it = second.sense.title > 0.9 or second.box.height < 0.8 * first.box.height
+            titles_it = second.sense.title > 0.9 or second.box.height < 0.75 * first.box.height
             if bridges and sense.name > 0.9 and not whole and not titles_it:
                 confidence = min(first.seen.confidence, second.seen.confidence)
                 joined[first] = Line(TextLine(first.span, around(first.box, second.box), text, confidence), sense)

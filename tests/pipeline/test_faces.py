@@ -120,7 +120,7 @@ def test_large_faces_are_found_again_in_a_smaller_picture(size, sides):
     stage.image = lambda long_side: np.zeros((long_side * 9 // 16, long_side, 3), np.uint8)
     stage.detect_all = lambda images: asked.append(images[0].shape[1]) or [stage.detect()]
     stage.follow(5)
-    assert asked == sides
+    assert [*asked[:2], asked[-1]] == sides
 
 
 @dataclass

@@ -22,8 +22,8 @@ _MIN_EDGE = 12
 """A step of 25 grey levels. Thin type keeps that much at the working size."""
 _MIN_NEW_EDGE = 20
 """To set off the detector. Overlays have this much, and much of the scenery and of the watermarks does not."""
-_FROZEN = 5
-"""An overlay's edges change by less than one part in this many from one sample to the next. Those of a sitting person do not."""
+_FROZEN_DIVISOR = 5
+"""An overlay's edges change by less than a fifth from one sample to the next. Those of a sitting person do not."""
 _HISTORY = 12
 """Samples kept, so that text which is found late still gets its true start."""
 _MIN_KEPT_SHARE = 0.7
@@ -113,7 +113,7 @@ class EdgeWatch:
         held = self._strong & (change < tolerance)
         self._still = held & self._held
         self._fresh = self._still & (cv2.absdiff(gradient, self._examined) > tolerance)
-        self._new = self._fresh & (strength >= _MIN_NEW_EDGE) & (change <= (strength + _FROZEN // 2) // _FROZEN)
+        self._new = self._fresh & (strength >= _MIN_NEW_EDGE) & (change <= (strength + 2) // _FROZEN_DIVISOR)
         self._needed -= (self._needed > _MIN_STROKE_PX).view(np.uint8) * np.uint8(_WARINESS_FALL_PX)
         self.gradient, self._held = gradient, held
         self.history.append((time, gradient))
