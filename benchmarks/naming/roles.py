@@ -2,7 +2,7 @@
 
     python benchmarks/naming/roles.py DATA_DIR RUNS_DIR
 
-RUNS_DIR holds the output folders `broadcast` and `two-ways`. Each of three folds leaves out one network's transcripts,
+RUNS_DIR is as for training (docs/methods/roles.md). Each of three folds leaves out one network's transcripts,
 a third of the catalogue's time slots, and some channels of the real videos. No Persian title is learnt from. A turn or
 person that gets no role counts as wrong.
 """
@@ -28,13 +28,13 @@ from castlist.fusion.roles.script import speech_of_turns
 from castlist.models.roles.embedding_fusion import EMBEDDING_FUSION
 from castlist.models.roles.role_model import RoleModel
 from castlist.records import ROLES, Embeddings, Result, SeenFace, Span, SpeakerTurn
-from castlist.training.roles.catalogue import FITS
 from castlist.training.roles.labels import LabelledVideo, cut_to
-from castlist.training.roles.material import RoleMaterial
-from castlist.training.roles.probing import title_probes
-from castlist.training.roles.recipe import lessons_and_probes, trained_on
 from castlist.training.roles.scoring import UNLABELLED, Answers, scores_row
-from castlist.training.roles.windows import script_of, speeches_of
+from castlist.training.roles.shipped.catalogue import FITS
+from castlist.training.roles.shipped.material import RoleMaterial
+from castlist.training.roles.shipped.probing import title_probes
+from castlist.training.roles.shipped.recipe import lessons_and_probes, trained_on
+from castlist.training.roles.shipped.windows import script_of, speeches_of
 
 NETWORKS = "cnn", "msnbc", "npr"
 CHANNELS = ("eyewitness", "abc", "khou", "bundestag", "bbc", "cspan"), ("iranintl",)

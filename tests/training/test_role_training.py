@@ -14,13 +14,13 @@ from castlist.models.roles.role_model import TURN_TAKING_FEATURES, RoleModel
 from castlist.models.roles.sentences import unread
 from castlist.models.weights_file import WeightsFile
 from castlist.records import ROLES, InputError, ModelError, Span
-from castlist.training.roles.catalogue import Credit, catalogued
 from castlist.training.roles.fitting import Lessons, Schedule, fitted
 from castlist.training.roles.labels import cues_in, cut_to, on_found_turns, on_reference_turns
-from castlist.training.roles.recipe import transcript_windows
 from castlist.training.roles.scoring import UNLABELLED, Answers, scores_row
+from castlist.training.roles.shipped.catalogue import Credit, catalogued
+from castlist.training.roles.shipped.recipe import transcript_windows
+from castlist.training.roles.shipped.windows import excerpt, speeches_of
 from castlist.training.roles.splits import folds_of, own_split
-from castlist.training.roles.windows import excerpt, speeches_of
 from castlist.training.transcripts import Episode, TranscriptTurn, read_episodes
 from tests import builders as build
 

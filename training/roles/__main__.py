@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ...fusion.roles.inputs import input_headings
 from ...models.roles.role_model import SHIPPED_MODEL, RoleModel
-from .material import RoleMaterial
-from .probing import title_probes
-from .recipe import lessons_and_probes, trained_on
+from .shipped.material import RoleMaterial
+from .shipped.probing import title_probes
+from .shipped.recipe import lessons_and_probes, trained_on
 
 
 def main() -> None:

@@ -12,10 +12,10 @@ import numpy as np
 from anyascii import anyascii
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from ...models.roles.probes import TITLE_KINDS, Probes, Terms, term_table, terms_in, title_features
-from ...models.roles.sentences import Encode
-from ...records import Floats
-from ..transcripts import Episode
+from ....models.roles.probes import TITLE_KINDS, Probes, Terms, term_table, terms_in, title_features
+from ....models.roles.sentences import Encode
+from ....records import Floats
+from ...transcripts import Episode
 
 JOBS = TITLE_KINDS[:5]
 _JOURNALIST = re.compile(

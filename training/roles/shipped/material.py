@@ -7,16 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from ...archive import load
-from ...models.roles.probes import Probes
-from ...models.roles.sentences import WIDTH, Encode, encoder_in
-from ...models.store.model_store import ModelStore
-from ...models.store.registry import MINILM
-from ...records import Floats
-from ..transcripts import Episode, read_episodes
+from ....archive import load
+from ....models.roles.probes import Probes
+from ....models.roles.sentences import WIDTH, Encode, encoder_in
+from ....models.store.model_store import ModelStore
+from ....models.store.registry import MINILM
+from ....records import Floats
+from ...transcripts import Episode, read_episodes
+from ..from_folder import labelled_videos
+from ..labels import LabelledVideo
 from .catalogue import catalogued, credited, read_catalogue
-from .from_folder import labelled_videos
-from .labels import LabelledVideo
 from .recipe import Window, transcript_windows, video_windows
 
 REAL_SETS = "broadcast", "two-ways"

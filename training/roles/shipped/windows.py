@@ -11,9 +11,9 @@ from zlib import crc32
 
 import numpy as np
 
-from ...fusion.roles.script import RoleScript, passages_of
-from ..degrade import STAGE_DIRECTION
-from ..transcripts import Episode, TranscriptTurn
+from ....fusion.roles.script import RoleScript, passages_of
+from ...degrade import STAGE_DIRECTION
+from ...transcripts import Episode, TranscriptTurn
 
 WORDS_PER_S = 2.8
 """The pace of broadcast speech. Transcripts have no times."""

@@ -9,14 +9,14 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ...fusion.roles.inputs import BranchInputs, script_inputs, video_inputs
-from ...models.roles.embedding_fusion import RoleNetwork, present
-from ...models.roles.probes import PLACES, Probes
-from ...models.roles.sentences import Encode
-from ...records import ROLES, Floats, Span
-from ..transcripts import Episode, TranscriptTurn
-from .fitting import Lessons, Schedule, fitted
-from .labels import LabelledVideo, answers_of, cut_to
+from ....fusion.roles.inputs import BranchInputs, script_inputs, video_inputs
+from ....models.roles.embedding_fusion import RoleNetwork, present
+from ....models.roles.probes import PLACES, Probes
+from ....models.roles.sentences import Encode
+from ....records import ROLES, Floats, Span
+from ...transcripts import Episode, TranscriptTurn
+from ..fitting import Lessons, Schedule, fitted
+from ..labels import LabelledVideo, answers_of, cut_to
 from .probing import role_probes
 from .windows import CLIP_S, all_windows, half_of, script_of
 

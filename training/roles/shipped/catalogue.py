@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from ...fusion.roles import Identities
-from ...records import ROLES, Result, Role, Span, SpeakerTurn
-from ...records.names.comparison import is_near_name
-from .labels import LabelledVideo, cues_in
+from ....fusion.roles import Identities
+from ....records import ROLES, Result, Role, Span, SpeakerTurn
+from ....records.names.comparison import is_near_name
+from ..labels import LabelledVideo, cues_in
 
 FITS: dict[str, tuple[Role, ...]] = {
     "Présentateur": ("host",),
