@@ -43,10 +43,11 @@ def enter_profiles(database: Database, no: int, profiles: Sequence[Profile], is_
         if wanted.pop(tuple(old), None) is None:
             database.execute("UPDATE profiles SET state = 'gone' WHERE id = ?", (id,))
     for (packed, _, _), profile in wanted.items():
+        role = profile.teaches if is_shared else None
         row = database.execute(
-            "INSERT INTO profiles (no, name, is_seed, is_shared, gallery, role, state)"
-            " VALUES (?, ?, ?, ?, ?, ?, 'new')",
-            (no, profile.name, profile.confidence > 0, is_shared, gallery, profile.teaches if is_shared else None),
+            "INSERT INTO profiles (no, name, is_seed, is_shared, gallery, role, set_up, state)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, 'new')",
+            (no, profile.name, profile.confidence > 0, is_shared, gallery, role, profile.set_up),
         )
         database.execute("INSERT INTO embeddings VALUES (?, ?)", (row.lastrowid, packed))
 
@@ -79,9 +80,13 @@ def _role_matches(database: Database) -> Iterator[tuple[str, Match]]:
     """Before the names' turn, which deletes the profiles that have gone."""
     _update_votes(database)
     (teachers,) = database.execute(f"SELECT count(*) FROM profiles WHERE {_TEACHERS}").fetchone()
-    learners = load_profiles(database, where := f"{_LEARNERS} AND length(votes) > 1")
+    shown: dict[str | None, dict[Role, int]] = defaultdict(dict)
+    query = f"SELECT set_up, role, count(DISTINCT no) FROM profiles WHERE {_TEACHERS} AND set_up NOT NULL GROUP BY 1, 2"
+    for set_up, role, videos in database.execute(query):
+        shown[set_up][role] = videos
+    learners = load_profiles(database, where := f"{_LEARNERS} AND (length(votes) > 1 OR set_up NOT NULL)")
     for id, votes in _votes(database, where).items():
-        role, keeps = learnt_role(learners[id].roles, votes, teachers, {})
+        role, keeps = learnt_role(learners[id].roles, votes, teachers, shown[learners[id].set_up])
         if role:
             yield learners[id].video, Match(learners[id].person, "", keeps, "other_video", "", role=role)
 

@@ -10,7 +10,7 @@ import numpy as np
 from ...records import ROLES, Calibration, Embeddings, Floats, Person, Result
 from ...records.geometry import SpanIndex
 from ...records.result import TurnOrFace
-from ...records.roles import FoundRole
+from ...records.roles import MIN_FACE_HEIGHT, FoundRole
 from ...records.speech import turns_of_words
 from .biometrics import Biometrics
 
@@ -29,8 +29,6 @@ FULL_WEIGHT_S = 10.0
 MIN_LEANING = 0.25
 # A role is clear if it is this likely: with a title, in a conversation, and for a lone voice, which is all but a guess.
 CLEAR_TITLED, CLEAR_IN_COMPANY, CLEAR_ALONE = 0.5, 0.75, 0.95
-# A smaller face, as a share of the picture's height, is part of the background.
-MIN_FACE_HEIGHT = 0.08
 
 
 @dataclass(frozen=True, slots=True)

@@ -68,7 +68,7 @@ def _weighed(roles: Sequence[float], elsewhere: Role, keeps: float) -> np.ndarra
     return chances / chances.sum()
 
 
-def lend_role(draft: Draft, person: str, role: Role, keeps: float = KEEPS_ROLE) -> None:
+def lend_role(draft: Draft, person: str, role: Role, keeps: float) -> None:
     """Weighs each turn's own evidence with the role elsewhere. A role that a user gave is certain, so it stays."""
     if not (identity := draft.people.get(person)):
         return

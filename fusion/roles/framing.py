@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...records import Cues, Span
-from ..revision.profiles import MIN_FACE_HEIGHT
+from ...records.roles import MIN_FACE_HEIGHT
 from .columns import Columns, columns_of
 from .identities import Identities
 from .script import RoleScript

@@ -2,11 +2,12 @@ from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
+import pytest
 
 from castlist.archive import load
 from castlist.archive.update import update
 from castlist.fusion.people import likeliest_role, person_of
-from castlist.records import ROLES
+from castlist.records import ROLES, Box
 from tests.archive.folders import add, castlist, programme
 
 TOSS_UP = 0.2, 0.2, 0.3, 0.3
@@ -60,3 +61,21 @@ def test_a_likely_role_teaches_by_its_title_and_a_lone_voice_does_not(tmp_path):
     titled = replace(own, people=(replace(own.people[0], title="Analyst"),)), biometrics
     add(tmp_path, titled, *(clip(f"lone{n}", "a", roles=(0.05, 0.1, 0.05, 0.8)) for n in range(3)))
     assert set(roles(tmp_path).values()) == {"commentator"}
+
+
+def test_a_set_up_teaches_strangers_who_are_shown_in_it_if_two_videos_agree(tmp_path):
+    def at_the_side(own, biometrics):
+        faces = tuple(replace(face, box=Box(0.1, 0.3, 0.25, 0.6)) for face in own.faces)
+        return replace(own, faces=faces), biometrics
+
+    lone = {"alike": {}, "sure": {"roles": (0.1, 0.1, 0.1, 0.7)}, "isolated": {"settings": {"isolated": True}}}
+    add(tmp_path, *(at_the_side(*clip(video, video, **own)) for video, own in lone.items()), clip("centred", "c"))
+    add(tmp_path, at_the_side(*clip("mon", "a", roles="host")))
+    assert roles(tmp_path)["alike"] == ""
+    add(tmp_path, at_the_side(*clip("tue", "b", roles="host")))
+    assert roles(tmp_path) == dict.fromkeys(("mon", "tue", "alike"), "host") | {
+        "sure": "other",
+        "isolated": "",
+        "centred": "",
+    }
+    assert load(tmp_path)["alike"].people[0].role_probabilities["host"] == pytest.approx(3 / 7, abs=1e-3)
