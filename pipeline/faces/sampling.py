@@ -11,7 +11,7 @@ from ..decoding.frames import TICK_S, Frame, tick_of
 # Lips are measured at every tick, since syllables come about five a second: through a shot's first seconds, and then
 # in bursts. Few turns are shorter than the pause between two.
 FIRST_BURST_S, BURST_S, BURST_PERIOD_S = 1.8, 1.2, 3.6
-# One face alone has shown by then whose voice it has, and every other burst is left out.
+# One face alone has shown by then whose voice it has, and its bursts come half as often.
 SETTLED_S = 6.0
 # The picture is as it was while this share of a thumbnail, less the rows of tickers and subtitles, is within this many
 # grey levels. That allows for a nod, and not for another person in one tile of a call.

@@ -5,11 +5,12 @@ overrules any name, -3 only a doubtful one, and two of -3 any name without a tit
 """
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...models.ocr.caption_model import LineSense
-from ...models.ocr.script_model import CHINESE, is_caseless
+from ...models.ocr.script_model import CHINESE
 from ...records import Box
 from ...records.names.affixes import PARTICLES
 from .layout import NEAR, Line, Side, column, neighbours
@@ -85,7 +86,7 @@ def reasons(setting: Setting) -> dict[str, float]:
         "overwritten": -9.0 * _is_overwritten(setting),
         "address": -9.0 * bool(_NOT_IN_NAMES.search(setting.parts.written.split("(")[0])),
         "too long": -9.0 * bool(_PHRASE_WITHOUT_SPACES.search(setting.parts.name)),
-        "no capitals": -9.0 * (is_caseless(setting.line.text) and not _is_laid_out_as_caption(setting)),
+        "no capitals": -9.0 * (_has_no_case(setting.parts.name) and not _is_laid_out_as_caption(setting)),
         "one word": -9.0 * _is_half_a_name(setting),
     }
     return {reason: odds for reason, odds in weighed.items() if odds}
@@ -185,8 +186,9 @@ def _blur(setting: Setting) -> float:
 
 def _lacks_a_capital(name: str) -> bool:
     """A design may do without capitals, but none leaves out only one."""
-    first, *_, last = (name.split() or [""]) * 2
-    return not name.islower() and any(word.isalpha() and word.islower() for word in {first, last} - {*PARTICLES})
+    words = name.split()
+    ends = {*words[:1], *words[-1:]} - PARTICLES
+    return not name.islower() and any(word.isalpha() and word.islower() for word in ends)
 
 
 def _is_overwritten(setting: Setting) -> bool:
@@ -200,6 +202,10 @@ def _is_half_a_name(setting: Setting) -> bool:
     """One word names someone only as a first name by itself, with a title and a face: `Samia`, then `Infirmière`."""
     first_name = setting.faces and setting.title.score > 0.8 and setting.line.sense.name_words.start == 0
     return " " not in setting.parts.name and not first_name and not CHINESE.match(setting.parts.name)
+
+
+def _has_no_case(name: str) -> bool:
+    return any(unicodedata.category(letter) == "Lo" for letter in name)
 
 
 def _is_laid_out_as_caption(setting: Setting) -> bool:

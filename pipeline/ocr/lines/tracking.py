@@ -31,7 +31,7 @@ _MAX_ANIMATION_S = 3.0
 _SETTLE_S = 0.55
 """Word-by-word subtitles, animations and passing scenery are gone by then, unread."""
 _CROP_STEP_S = 0.35
-_MIN_TWIN_IOU = 0.85
+_SAME_PLACE_IOU = 0.8
 _BATCH = 64
 """Lines that wait to be read."""
 _REMEMBERED = 40
@@ -163,8 +163,7 @@ class TextFollower:
             rows, _ = place = line.strokes.window
             if (
                 any(band.start <= rows.start < band.stop for band, _ in windows)
-                and len(line.text.crops) > 2
-                and line.strokes.are_whole_in(self._watch.gradient)
+                and self._is_back(line)
                 and self._watch.still_share(place) >= _MIN_STILL_SHARE
                 and not self._covered_by(line.box)
             ):
@@ -172,6 +171,10 @@ class TextFollower:
                 self._watch.mark_known(pixels_of(line.box, self._watch.shape, 0, 0))
                 recalled = True
         return recalled
+
+    def _is_back(self, gone: _Followed) -> bool:
+        """A line that stood only for a moment may have been caught in its animation."""
+        return len(gone.text.crops) > 2 and gone.strokes.are_whole_in(self._watch.gradient)
 
     def _covered_by(self, box: Box) -> list[_Followed]:
         return [line for line in self._followed if box.overlap(line.box) > min(box.area, line.box.area) / 2]
@@ -193,11 +196,10 @@ class TextFollower:
         line = _Followed(box, strokes, self._start_of(strokes), frame.time)
         self._close(self._covered_by(box), line.start)
         self._followed.append(line)
-        alike = (gone for _, gone in reversed(self._gone) if box.iou(gone.box) > _MIN_TWIN_IOU)
-        twins = (gone.text.readings for gone in alike if gone.strokes.are_whole_in(self._watch.gradient))
-        line.text.twin = next(twins, None)
+        alike = (gone for _, gone in reversed(self._gone) if box.iou(gone.box) > _SAME_PLACE_IOU)
+        line.text.twin = next((gone.text.readings for gone in alike if self._is_back(gone)), None)
         # If it was here a moment ago it has lasted, but its letters keep moving.
-        if any(line.start - end <= MAX_GAP_S and box.iou(gone.box) > 0.8 for end, gone in self._gone):
+        if any(line.start - end <= MAX_GAP_S and box.iou(gone.box) > _SAME_PLACE_IOU for end, gone in self._gone):
             line.crop(frame)
 
     def _start_of(self, strokes: Strokes) -> float:

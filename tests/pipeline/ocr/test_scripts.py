@@ -74,6 +74,10 @@ def test_honorifics_particles_and_unknown_names(texts, name):
         ["王小明获得冠军"],
         ["郑州", "记者现场报道"],
         ["Срочные новости", "Москва"],
+        ["おはよう みなさん"],
+        ["오늘은 날씨가", "정말 좋네요"],
+        ["สวัสดี ทุกคน"],
+        ["John Smith 是我们的好朋友", "Reporter"],
     ],
 )
 def test_headlines_topics_and_places_are_nobody(texts):
