@@ -33,7 +33,7 @@ class Cast:
     """Likewise: the claims that gave them their name."""
 
 
-class Choice(NamedTuple):
+class Decision(NamedTuple):
     who: Hashable
     """A name, or else what stands for someone unnamed."""
     confidence: float = 0.0
@@ -41,21 +41,23 @@ class Choice(NamedTuple):
 
 def choose(
     graph: Graph, belief: Belief, grouping: Grouping, min_confidence: float
-) -> tuple[list[Choice], list[Choice]]:
+) -> tuple[list[Decision], list[Decision]]:
     """Who each turn and each track is."""
     strangers = _strangers(graph, grouping)
 
-    def choices(probabilities: Reals, groups: Ints) -> list[Choice]:
+    def choices(probabilities: Reals, groups: Ints) -> list[Decision]:
         best = probabilities.max(axis=1, initial=0).tolist()
         return [
-            Choice(graph.names[row.argmax()], sure) if sure > 0 and sure >= min_confidence else Choice(strangers[group])
+            Decision(graph.names[row.argmax()], sure)
+            if sure > 0 and sure >= min_confidence
+            else Decision(strangers[group])
             for row, sure, group in zip(probabilities, best, groups.tolist(), strict=True)
         ]
 
     return choices(belief.turns, grouping.turns), _seen_once(choices(belief.tracks, grouping.tracks), graph.faces.pairs)
 
 
-def cast_of(turn_choices: Sequence[Choice], track_choices: Sequence[Choice], claims: Sequence[Claim]) -> Cast:
+def cast_of(turn_choices: Sequence[Decision], track_choices: Sequence[Decision], claims: Sequence[Claim]) -> Cast:
     """One person for each name that is given, and one for what is left of each group.
 
     An id tells of the person's first turn, or else their first track. So it does not change when they gain a name,
@@ -96,7 +98,7 @@ def _strangers(graph: Graph, grouping: Grouping) -> dict[int, Hashable]:
     return defaultdict(object, strangers)
 
 
-def _seen_once(chosen: list[Choice], pairs: Pairs) -> list[Choice]:
+def _seen_once(chosen: list[Decision], pairs: Pairs) -> list[Decision]:
     """Of two faces on screen together with one name or group, the less sure is a stranger, unless they look alike."""
 
     def standing(track: int) -> tuple[bool, float, int]:
@@ -105,5 +107,5 @@ def _seen_once(chosen: list[Choice], pairs: Pairs) -> list[Choice]:
     decided = list(chosen)
     for first, second in sorted(pairs.together.tolist(), key=lambda pair: standing(pair[0]), reverse=True):
         if decided[first].who == decided[second].who and pairs.log_odds[first, second] + SEEN_TOGETHER <= 0:
-            decided[second] = Choice(object())
+            decided[second] = Decision(object())
     return decided

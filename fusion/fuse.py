@@ -4,7 +4,7 @@ import numpy as np
 
 from ..records import ROLES, Candidate, Cues, Result
 from .candidates import rank_names
-from .cast import Cast, Choice, cast_of, choose
+from .cast import Cast, Decision, cast_of, choose
 from .config import FusionConfig
 from .names.gathering import Gathered, gather
 from .results import result_of, titles_of
@@ -18,8 +18,8 @@ def fuse(cues: Cues, fusion: FusionConfig) -> Result:
 
 
 def conclude(gathered: Gathered, fusion: FusionConfig) -> Result:
-    turns: dict[int, Choice] = {}
-    tracks: dict[int, Choice] = {}
+    turns: dict[int, Decision] = {}
+    tracks: dict[int, Decision] = {}
     candidates: dict[tuple[int, str], Candidate] = {}
     for stretch in propagate_stretches(gathered, fusion):
         graph, belief = stretch.graph, stretch.belief

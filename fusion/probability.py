@@ -19,6 +19,11 @@ def logit(probability: ArrayLike, floor: float = TINY) -> Reals:
     return np.log(bounded / (1 - bounded))
 
 
+def updated(probability: float, ratio: float) -> float:
+    """With its odds multiplied by the ratio."""
+    return probability * ratio / (probability * ratio + 1 - probability)
+
+
 def shares(odds: Reals) -> Reals:
     """For each row, the probability of each column, given its odds against none of them."""
     return odds / (1 + odds.sum(axis=1, keepdims=True))

@@ -28,6 +28,7 @@ from castlist.fusion.fuse import fuse
 from castlist.models.propagation import PropagationModel
 from castlist.models.roles.sentences import unread
 from castlist.pipeline.fusion_config import load_fusion
+from castlist.pipeline.imports.names import with_names_found
 from castlist.records import Cues, Result, Span, name_key
 from castlist.records.geometry import SpanIndex
 from castlist.training.propagation.recipe import (
@@ -51,8 +52,8 @@ ABLATIONS = {
     "constrained clustering": PLAIN,
     "clustering, spoken names": {"propagation": None},
     "clustering, learnt fusion": {"attribution": None},
+    "everything, names from 0.2": {"min_confidence": 0.2},
 }
-COMPLETE = {"everything, names from 0.2": {"min_confidence": 0.2}, "everything": {}}
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +110,7 @@ def held_out_models(benchmarks: Sequence[Benchmark], fusion: FusionConfig) -> di
     examples = [shot_examples(video, turns) for video in videos]
     for fold in range(FOLDS):
         kept = folds % FOLDS != fold
-        shots = fit_shots(list(compress(examples, kept)))
+        shots = fit_shots(compress(examples, kept))
         models |= dict.fromkeys(ids[fold::FOLDS], PropagationModel(fit_turns(list(compress(videos, kept))), shots))
     return models
 
@@ -155,11 +156,12 @@ def main() -> None:
     dev, *others = (Benchmark(name, read_set(folder / name)) for name in SETS)
     held_out = held_out_models([dev, *others], fusion)
     dev = replace(dev, videos=[(without_face_times(cues), truth) for cues, truth in dev.videos])
+    others = [replace(one, videos=[(with_names_found(cues), truth) for cues, truth in one.videos]) for one in others]
     test = [Benchmark("repere-test", read_set(folder / "repere-test"))] if arguments.test else []
     for benchmark in (dev, *others, *test):
         print(f"{benchmark.title} ({len(benchmark.videos)} videos)")
         results, ablated = [], not arguments.no_ablations and benchmark not in test
-        for label, changes in (ABLATIONS | COMPLETE if ablated else COMPLETE).items():
+        for label, changes in ((ABLATIONS if ablated else {}) | {"everything": {}}).items():
             results = benchmark.results(replace(fusion, **changes), held_out)
             print(f"  {label:28}{benchmark.figures(results)}", flush=True)
         if benchmark.reference.labels:

@@ -1,7 +1,7 @@
 """Prints what each naming strategy adds on real videos.
 
 castlist run VIDEOS -o OUT --isolated
-python benchmarks/naming/propagation_shows.py OUT REFERENCE
+python -m benchmarks.naming.propagation_shows OUT REFERENCE
 """
 
 import argparse
@@ -14,15 +14,8 @@ from castlist.fusion.fuse import fuse
 from castlist.pipeline.cues import load_cues
 from castlist.pipeline.fusion_config import load_fusion
 
-PLAIN = {"attribution": None, "propagation": None}
-ABLATIONS = {
-    "direct rule": PLAIN | {"start": "direct"},
-    "one-to-one rule": PLAIN | {"start": "one-to-one"},
-    "TF-IDF rule": PLAIN | {"start": "tf-idf"},
-    "constrained clustering": PLAIN,
-    "clustering, spoken names": {"propagation": None},
-    "everything": {},
-}
+from .propagation import ABLATIONS
+
 METRICS = "speaker_eger", "speaker_precision", "head_eger", "head_precision"
 
 
@@ -33,9 +26,9 @@ def main() -> None:
     arguments = parser.parse_args()
     videos = [load_cues(arguments.out, provenance) for provenance in all_provenances(arguments.out)]
     fusion = load_fusion()
-    rows = {label: [fuse(cues, replace(fusion, **changes)) for cues in videos] for label, changes in ABLATIONS.items()}
     print(f"{'':26}" + "".join(f"{metric:>19}" for metric in METRICS))
-    for label, results in rows.items():
+    for label, changes in (ABLATIONS | {"everything": {}}).items():
+        results = [fuse(cues, replace(fusion, **changes)) for cues in videos]
         scores = evaluate(results, arguments.reference, Settings(step_s=1, collar_s=0.4, resamples=0))
         print(f"{label:26}" + "".join(f"{100 * scores[metric]:19.1f}" for metric in METRICS))
 

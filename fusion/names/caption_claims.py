@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from ...records import Box, Caption, Cues, Evidence, Span
 from ...records.geometry import SpanIndex
+from ..probability import updated
 from .claims import Claim
 
 # A name caption that is rightly read still names nobody present now and then: a credit, a campaign's banner.
@@ -47,6 +48,7 @@ class _Placer:
         spans = [part.span for part in (*cues.turns, *cues.tracks, *cues.captions)]
         self.whole_s = cues.duration_s - min((span.start for span in spans), default=0.0)
         self.lips = {(pair.turn, pair.track): pair.probability for pair in cues.speaking_faces}
+        self.unmeasured = {i for i, track in enumerate(cues.tracks) if track.face is None} - {i for _, i in self.lips}
         self.usual_places = [
             caption.box
             for caption in cues.captions
@@ -85,28 +87,32 @@ class _Placer:
             faces = _normalised(lips)
             for_voice = min(0.9, 1.5 * max(lips.values()) + 0.5 * (len(seen) > 1))
         else:
+            up = (self.cues.captions[i] for i in self.captions.overlapping(_instant(time)))
+            others = [other.box for other in up if other.name != caption.name and other.box and caption.box]
             sizes = _normalised({i: box.area + 1e-9 for i, box in boxes.items()})
             talking = _normalised({i: sizes[i] ** 2 * lips[i] for i in seen})
             nearest = _normalised({i: sizes[i] * _nearness(caption.box, boxes[i]) for i in seen})
-            placed = self._placed(caption, time, max(sizes.values()), _fit(nearest, lips))
+            placed = PLACED_BESIDE_OTHERS if others else self._placed(caption, max(sizes.values()), _fit(nearest, lips))
             unclear = 0.0 if max(sizes.values()) >= SUBJECT_SHARE else (1 - placed) * 0.8
             faces = _normalised({i: placed * nearest[i] + (1 - placed - unclear) * talking[i] for i in seen})
-            for_voice = unclear + (1 - unclear) * _updated(FOR_VOICE_OFF, 1 / _fit(talking, lips))
+            for i in seen:  # a face that lies nearer another name is that one's: this one's camera may be off
+                faces[i] *= _nearness(caption.box, boxes[i]) / max(
+                    _nearness(b, boxes[i]) for b in (caption.box, *others)
+                )
+            for_voice = unclear + (1 - unclear) * updated(FOR_VOICE_OFF, 1 / _fit(talking, lips))
             tallest = max(box.height for box in boxes.values())
             for_voice = max(for_voice, FOR_VOICE_IN_WIDE_SHOT * (1 - min(1.0, tallest / WIDE_SHOT_HEIGHT) ** 4))
+            # A face with neither vector nor lips can pass its name to no voice, so it counts as no face.
+            for_voice = max(for_voice, FOR_UNSEEN_VOICE * sum(faces[i] for i in seen if i in self.unmeasured))
         for_voice *= bool(heard)
         return {i: share * (1 - for_voice) for i, share in faces.items()}, for_voice
 
-    def _placed(self, caption: Caption, time: float, largest_share: float, fit: float) -> float:
-        """The probability that the caption's place is meant to say whose it is."""
-        if caption.box is None:
-            return 0.0
-        if len({self.cues.captions[i].name for i in self.captions.overlapping(_instant(time))}) > 1:
-            return PLACED_BESIDE_OTHERS
-        if largest_share >= SUBJECT_SHARE:
+    def _placed(self, caption: Caption, largest_share: float, fit: float) -> float:
+        """The probability that a lone caption's place is meant to say whose it is."""
+        if caption.box is None or largest_share >= SUBJECT_SHARE:
             return 0.0
         as_usual = any(_same_place(caption.box, box) for box in self.usual_places)
-        return _updated(PLACED_AS_USUAL, fit) if as_usual else PLACED_ALONE
+        return updated(PLACED_AS_USUAL, fit) if as_usual else PLACED_ALONE
 
 
 def _instant(time: float) -> Span:
@@ -121,10 +127,6 @@ def _normalised(weights: dict[int, float]) -> dict[int, float]:
 def _fit(faces: dict[int, float], lips: dict[int, float]) -> float:
     """How well the lips of these faces, each with its share, fit a caption's being theirs: 1 unless they are still."""
     return sum(share * (WHILE_SILENT + (1 - WHILE_SILENT) * min(1, 2 * lips[i]) ** 1.4) for i, share in faces.items())
-
-
-def _updated(probability: float, ratio: float) -> float:
-    return probability * ratio / (probability * ratio + 1 - probability)
 
 
 def _same_place(first: Box, second: Box) -> bool:

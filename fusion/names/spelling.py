@@ -1,15 +1,21 @@
 """Moves names that were misread or misheard to their known spelling, and leaves other people's names alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
+
+from rapidfuzz import fuzz, process
 
 from ...records import Cues, Mention
 from ...records.geometry import SpanIndex
 from ...records.names.comparison import SAME_PERSON, is_full, name_likeness
 from ...records.names.lookup import listed_as_heard, listed_as_read
 from ...records.names.name_list import NameList
+from ...records.names.phonetics import sound_of
 from .attribution.search import search
+
+# A mention is compared closely with this many captioned names, those that sound most like it.
+SHORTLIST = 10
 
 
 def respell(cues: Cues, name_list: NameList) -> Cues:
@@ -18,12 +24,13 @@ def respell(cues: Cues, name_list: NameList) -> Cues:
     heard_as = cache(partial(listed_as_heard, name_list=name_list))
     captions = tuple(replace(caption, name=read_as(caption.name) or caption.name) for caption in cues.captions)
     shown = [name for name in dict.fromkeys(caption.name for caption in captions) if is_full(name)]
+    sounds = {name: sound_of(name) for name in shown}
 
     @cache
     def known_as(name: str) -> str | None:
         if person := name_list.find(name):
             return person.name
-        return (_shown_as(name, shown) or heard_as(name)) if is_full(name) else None
+        return (_shown_as(name, sounds) or heard_as(name)) if is_full(name) else None
 
     mentions = [_spelt(mention, known_as(mention.name)) for mention in cues.mentions]
     if cues.words and (shown or name_list.people):
@@ -31,8 +38,9 @@ def respell(cues: Cues, name_list: NameList) -> Cues:
     return replace(cues, captions=captions, mentions=tuple(mentions))
 
 
-def _shown_as(name: str, shown: Sequence[str]) -> str | None:
-    likeness, best = max(((name_likeness(name, other), other) for other in shown), default=(0.0, ""))
+def _shown_as(name: str, sounds: Mapping[str, str]) -> str | None:
+    near = process.extract(sound_of(name), sounds, scorer=fuzz.ratio, limit=SHORTLIST)
+    likeness, best = max(((name_likeness(name, other), other) for *_, other in near), default=(0.0, ""))
     return best if likeness >= SAME_PERSON else None
 
 

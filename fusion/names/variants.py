@@ -1,11 +1,14 @@
 """One name, misread in several ways."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
 
+from ...models.ocr.caption_model import caption_lexicon
+from ...models.ocr.caption_words import TRAITS, word_key
 from ...records import Cues, name_key
 from ...records.names.comparison import NEAR_SPELLING, SAME_SPELLING, is_full, spelling_likeness
 from ..propagation.linking.pairs import NOT_DIFFERENT, face_log_odds, voice_log_odds
@@ -13,6 +16,9 @@ from .claims import Claim
 
 SEEM_SAME = 0.5
 """The log odds of one person from which two near spellings are one name."""
+LOOK_ALIKES = {"fi": "r", "h": "r", "o": "q", "q": "o", "g": "e", "l": "ij", "i": "lj", "ii": "u", "rn": "m"}
+"""What OCR reads for which letters. One true name in 200 has such a neighbour, so they only make candidates."""
+_NAME_TRAITS = [TRAITS.index("given"), TRAITS.index("family")]
 
 
 def agreed_spellings(cues: Cues, claims: Sequence[Claim], is_listed: Callable[[str], bool]) -> dict[str, str]:
@@ -47,8 +53,9 @@ def agreed_spellings(cues: Cues, claims: Sequence[Claim], is_listed: Callable[[s
 
 
 def other_spellings(cues: Cues, agreed: Mapping[str, str]) -> dict[str, list[str]]:
-    """For each name, how else it was read or heard. `agreed` gives the name for each key."""
-    readings = [(caption.name, caption.name) for caption in cues.captions]
+    """For each name, how else it was read or heard, or may have been written. `agreed` gives the name for each key."""
+    shown = dict.fromkeys(caption.name for caption in cues.captions)
+    readings = [(spelling, name) for name in shown for spelling in (name, *_rereadings(name))]
     hearings = [(mention.heard, mention.name) for mention in cues.mentions if is_full(mention.heard)]
     chosen = set(map(name_key, agreed.values()))
     others: dict[str, dict[str, str]] = defaultdict(dict)
@@ -56,6 +63,25 @@ def other_spellings(cues: Cues, agreed: Mapping[str, str]) -> dict[str, list[str
         if name_key(name) in agreed and name_key(spelling) not in chosen:
             others[agreed[name_key(name)]].setdefault(name_key(spelling), spelling)
     return {name: list(own.values()) for name, own in others.items()}
+
+
+def _rereadings(name: str) -> Iterator[str]:
+    """With one unknown word changed into a known name that looks like it."""
+    lexicon, words = caption_lexicon(), name.split()
+    for position, word in enumerate(words):
+        for mended in () if lexicon.traits([word_key(word)]).any() else _look_alikes(word.lower()):
+            if lexicon.traits([word_key(mended)])[0, _NAME_TRAITS].any():
+                yield " ".join([*words[:position], mended.title(), *words[position + 1 :]])
+
+
+def _look_alikes(word: str) -> list[str]:
+    slips = [
+        (slip, letter)
+        for read, letters in LOOK_ALIKES.items()
+        for slip in re.finditer(read, word)
+        for letter in letters
+    ]
+    return [word[: slip.start()] + letter + word[slip.end() :] for slip, letter in slips]
 
 
 def _one_person(cues: Cues, first: Sequence[Claim], second: Sequence[Claim]) -> float:

@@ -14,8 +14,6 @@ from .linking.pairs import SEEN_TOGETHER
 
 # Two clusters with one name are a person whom clustering left split. That is rare, but not impossible.
 SPLIT = 0.01
-# A turn or track is likelier to be one more of a person's many than of their few, by this power of their number.
-POPULARITY = 0.5
 # A face that cannot be recognised is this much less often the speaker's: speakers face the camera.
 TURNED_AWAY = -1.0
 
@@ -70,6 +68,9 @@ def _cluster_names(graph: Graph, clusters: Clusters) -> tuple[Reals, Reals]:
     odds = graph.name_odds(np.hstack([heard + seen @ joined.T, seen[:, unlinked]]))
     odds[:voices] *= kept
     people = matched(odds, SPLIT)
+    # Each bearer of a name needs a claim of their own, so one caption never names two people.
+    claims = np.bincount(graph.claim_names, heard.sum(axis=1) + seen.sum(axis=1), len(graph.names))
+    people *= np.minimum(claims / (people.sum(axis=0) + TINY), 1)
     as_voice, as_face = people[:voices], joined.T @ people[:voices]
     as_face[unlinked] = people[voices:]
 
@@ -101,7 +102,7 @@ def _membership_log_odds(side: Side, groups: Ints, by_partner: Reals, vouched: R
     in_part = np.bincount(nodes, pairs.weights[others] * pairs.log_odds[nodes, others], len(groups))
     fitted = np.flatnonzero((weights > 1e-9) & (groups >= 0))
     np.maximum.at(log_odds, (fitted, groups[fitted]), in_part[fitted] / weights[fitted])
-    log_odds += POPULARITY * np.log(np.maximum(members, 1)) + by_partner
+    log_odds += by_partner
     log_odds += np.where(own, 0, np.minimum(vouched[groups], 0))
     first, second = pairs.together[groups[pairs.together[:, 1]] >= 0].T
     log_odds[first, groups[second]] += SEEN_TOGETHER

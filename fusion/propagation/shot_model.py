@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ...records import Cues, FaceTrack, Span, Turn
 from ...records.geometry import SpanIndex
@@ -12,9 +13,9 @@ from ..probability import Ints, Reals, summed
 from .belief import Belief
 from .features import Features, features_at, shifted
 from .graph import Graph
-from .host_features import heard, shown
 from .linking.clustering import count
 from .linking.pairs import sharpness
+from .tellings import heard, shown
 
 # A name is worth ranking in a shot if this much of the shot's speech or of a face there may be its person's ...
 MIN_SHARE = 0.004
@@ -30,10 +31,15 @@ USUAL_HEIGHT = 0.25
 
 def overlaps(first: Sequence[Span], second: Sequence[Span]) -> Reals:
     """The seconds that each of the first has in common with each of the second; negative for a gap between them."""
-    (starts, ends), (other_starts, other_ends) = (
-        np.reshape([(span.start, span.end) for span in spans], (-1, 2)).T for spans in (first, second)
-    )
-    return np.minimum.outer(ends, other_ends) - np.maximum.outer(starts, other_starts)
+    return _overlaps(_edges(first), _edges(second))
+
+
+def _overlaps(first: Reals, second: Reals) -> Reals:
+    return np.minimum.outer(first[1], second[1]) - np.maximum.outer(first[0], second[0])
+
+
+def _edges(spans: Sequence[Span]) -> Reals:
+    return np.reshape([(span.start, span.end) for span in spans], (-1, 2)).T
 
 
 def presence_features(graph: Graph, belief: Belief) -> Features:
@@ -64,16 +70,17 @@ def _speech(graph: Graph, names: Reals, captions: list[list[Span]]) -> dict[str,
     cues, given = graph.cues, graph.voices.pairs.clusters
     shots, turns = [shot.span for shot in cues.shots], [turn.span for turn in cues.turns]
     common = overlaps(shots, turns).clip(0)
+    sparse = csr_array(common)
     seconds = np.array([shot.duration for shot in shots]).clip(0.1)[:, None]
     turn_seconds = np.array([turn.duration for turn in turns]).clip(0.1)
     in_turn = _nearness(turns, captions)[0]
     voices = _by_cluster(in_turn, given)
-    spoken, weights = common @ names, names + 0.02 * voices + 1e-6
-    share, total = spoken / seconds, common @ weights + 1e-12
+    spoken, weights = sparse @ names, names + 0.02 * voices + 1e-6
+    share, total = spoken / seconds, sparse @ weights + 1e-12
 
     def while_speaking(values: Reals) -> Reals:
         """The mean, over the name's speech in the shot, of a value for each turn or for each shot and turn."""
-        return (common * values) @ weights / total
+        return (sparse * values) @ weights / total
 
     talk = np.bincount(given, turn_seconds)
     with_face = np.minimum(overlaps(turns, [track.span for track in cues.tracks]).clip(0).sum(axis=1), turn_seconds)
@@ -85,8 +92,8 @@ def _speech(graph: Graph, names: Reals, captions: list[list[Span]]) -> dict[str,
         "share after": shifted(share, 1),
         "share of name's best": share / (share.max(axis=0) + 1e-9),
         "name's talk": turn_seconds @ names,
-        "caption's voice": common @ voices / seconds,
-        "captioned turn": common @ (in_turn * weights) / total,
+        "caption's voice": sparse @ voices / seconds,
+        "captioned turn": sparse @ (in_turn * weights) / total,
         "voice's names": while_speaking(voices.sum(axis=1)),
         "voice's share of talk": while_speaking(talk[given] / talk.sum()),
         "voice's share with a face": while_speaking((np.bincount(given, with_face) / talk)[given]),
@@ -113,7 +120,7 @@ def _faces(graph: Graph, names: Reals, captions: list[list[Span]]) -> dict[str, 
     for pair in cues.speaking_faces:
         lips[pair.track] = max(lips[pair.track], pair.probability)
     common = overlaps([shot.span for shot in cues.shots], spans).clip(0)
-    common /= np.array([[max(shot.span.duration, 0.1)] for shot in cues.shots])
+    common = csr_array(common / [[max(shot.span.duration, 0.1)] for shot in cues.shots])
     weights = (names + 0.02 * faces + 1e-6) * heights[:, None] ** 2
     seen, total = in_shots(cues, cues.tracks, names), common @ weights + 1e-15
     of_face = {
@@ -123,7 +130,7 @@ def _faces(graph: Graph, names: Reals, captions: list[list[Span]]) -> dict[str, 
         "names": faces.sum(axis=1),
     }
     return {
-        "faces": common.sum(axis=1, keepdims=True) if has_face_tracks(cues) else np.array(-1.0),
+        "faces": common.sum(axis=1)[:, None] if has_face_tracks(cues) else np.array(-1.0),
         "seen": seen,
         "others seen": seen.sum(axis=1, keepdims=True) - seen,
         "seen of name's best": seen / (seen.max(axis=0) + 1e-9),
@@ -159,10 +166,11 @@ def _by_cluster(captioned: Reals, clusters: Ints) -> Reals:
 def _nearness(spans: Sequence[Span], tellings: Sequence[Sequence[Span]]) -> tuple[Reals, Reals, Reals]:
     """For each span and name: the most of one telling that is inside it, the gap to the nearest, and on which side."""
     inside, gap, side = np.zeros((3, len(spans), len(tellings)))
-    middles = np.array([span.middle for span in spans])
+    edges = _edges(spans)
+    middles = edges.mean(axis=0)
     for name, told in enumerate(tellings):
         if told:
-            common = overlaps(spans, told)
+            common = _overlaps(edges, _edges(told))
             inside[:, name] = (
                 (common.clip(0) / [max(0.1, min(span.duration, 4)) for span in told]).max(axis=1).clip(0, 1)
             )

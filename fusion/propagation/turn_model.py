@@ -13,13 +13,13 @@ from scipy.special import expit
 from ...models.propagation import TurnModel
 from ...models.trees import Trees
 from ..probability import Ints, Reals, logit, summed
-from .baselines import one_to_one, tf_idf
+from .baselines import tf_idf
 from .cluster_names import Naming
 from .features import Features, features_at, shifted
 from .graph import Graph
-from .host_features import hosting, tellings
 from .linking.clustering import Clusters, count, name_shares
 from .linking.pairs import sharpness
+from .tellings import tellings
 
 # A voice with less of a name than this keeps its own turns and is offered no others.
 MIN_NAMED = 0.1
@@ -41,17 +41,18 @@ def join_turns(joins: Features | None, clusters: Clusters, naming: Naming, model
         return naming.belief.turns
     names = joined_names(joins, model.joins, clusters, naming)
     calibrated = _at_most_one(expit(calibration_terms(names) @ model.calibration) * (names > 0))
-    names = np.minimum(names, naming.voice_names.max(axis=0))  # two voices that compete for a name do not add up
     return names + bluntness(joins) * (calibrated - names)
 
 
 def joined_names(joins: Features, trees: Trees, clusters: Clusters, naming: Naming) -> Reals:
-    """Each turn takes the names of the voices that it may belong to."""
-    belongs = (clusters.voices[:, None] == np.arange(len(naming.voice_names))).astype(float)
+    """Each turn takes the names of the voices that it may belong to. Two voices with one name do not add up."""
     limit = np.interp(_sharpness_of(joins), SHARPNESS, MAX_CORRECTION)
     corrections = trees.log_odds(joins.values, joins.headings).clip(-limit, limit)
-    belongs[joins.rows, joins.columns] = expit(prior_log_odds(joins, naming) + corrections)
-    return _at_most_one(belongs @ naming.voice_names)
+    belongs = expit(prior_log_odds(joins, naming) + corrections)
+    names = naming.voice_names[clusters.voices]
+    names[joins.rows[clusters.voices[joins.rows] == joins.columns]] = 0
+    np.maximum.at(names, joins.rows, belongs[:, None] * naming.voice_names[joins.columns])
+    return _at_most_one(names)
 
 
 def calibration_terms(names: Reals) -> Reals:
@@ -91,10 +92,7 @@ def find_joins(graph: Graph, clusters: Clusters, naming: Naming) -> Features | N
     starts, ends = np.array([(turn.span.start, turn.span.end) for turn in graph.cues.turns]).T
     voices = _Voices(graph, clusters.voices, own, seeds / seeds.max(axis=0), strength, starts, ends)
     given, belief = graph.voices.pairs.clusters, naming.belief.turns
-    hosts, likeness, pairs = hosting(graph), graph.cues.voices, graph.voices.pairs
-    speaks = _speaking_faces(graph)
-    hosts["best face"] = speaks.max(axis=1, initial=0)
-    speaks = (2 * speaks - 1).clip(0)
+    likeness, pairs = graph.cues.voices, graph.voices.pairs
     tables = {
         "own": own,
         "seed": voices.seeds,
@@ -102,35 +100,18 @@ def find_joins(graph: Graph, clusters: Clusters, naming: Naming) -> Features | N
         "other claim": claimed.sum(axis=1, keepdims=True) - claimed[:, names],
         "log odds": np.nan_to_num(naming.turn_log_odds[:, named], neginf=0).clip(-8, 6),
         "other name": belief.sum(axis=1, keepdims=True) - belief[:, names],
-        "one to one": one_to_one(graph).turns[:, names],
         "tf-idf": tf_idf(graph).turns[:, names],
         "given cluster": voices.pooled(own, given),
         "given cluster's seeds": np.minimum(summed(voices.seeds, given, count(given))[given], 2),
         "belief": belief[:, names],
         "sharpness": np.array(sharpness(pairs)),
-        "shared face": (speaks @ (speaks.T @ own) - own * (speaks**2).sum(axis=1, keepdims=True)),
-        "seeds' face": speaks @ (speaks.T @ voices.seeds),
         **voices.likeness((likeness.probabilities() if likeness else expit(pairs.log_odds)).astype(float)),
         **voices.timing(),
-        **{f"turn's {habit}": values[:, None] for habit, values in hosts.items()},
-        **{f"seeds' {habit}": voices.mean(values[None], voices.seeds) for habit, values in hosts.items()},
         **tellings(graph, names),
     }
     near = (tables["walk"] > np.log(MIN_WALK + 1e-3)) | (tables["log odds"] > MIN_LOG_ODDS)
     joins = features_at((own > 0) | near | (tables["caption rank"] < 2), tables)
     return replace(joins, columns=named[joins.columns])
-
-
-def _speaking_faces(graph: Graph) -> Reals:
-    """For each turn and each given cluster of faces, or face with no times, the best probability that it speaks."""
-    cues, given = graph.cues, graph.faces.pairs.clusters
-    pairs = [(one.turn, given[one.track], one.probability) for one in cues.speaking_faces]
-    pairs = pairs or [(one.turn, one.number, one.probability) for one in cues.untimed_faces]
-    turns, faces, probabilities = np.reshape(pairs, (-1, 3)).T
-    faces = np.unique(faces, return_inverse=True)[1]
-    table = np.zeros((len(cues.turns), count(faces)))
-    np.maximum.at(table, (turns.astype(np.intp), faces), probabilities)
-    return table
 
 
 @dataclass(frozen=True, slots=True, eq=False)

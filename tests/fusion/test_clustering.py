@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from castlist.fusion.fuse import fuse
+from castlist.fusion.propagation.linking.pairs import SUREST, sharpness, voice_pairs
 from castlist.records import Similarities
 from tests.builders import Programme, faces_at, speaker_at
 
@@ -90,3 +91,11 @@ def test_a_voice_over_is_not_the_face_that_it_returns_to_most(fusion):
         show.shot(3, "n", [view]).shot(3, "n")
     result = fuse(with_faces(show.shot(6, "n", ["n"], lips=[0.8]), "a", "a2", 0.9), fusion)
     assert (speaker_at(result, 1), faces_at(result, 13)) == ("Ann Lee", [None])
+
+
+def test_two_unlike_voices_that_were_given_as_one_cluster_do_not_make_likeness_blunt(fusion):
+    show = Programme().shot(6, "c1", name="Ann Lee").shot(6, "c2", name="Bo Chen").shot(6, "c3")
+    cues = show.cues(faces=None)
+    merged = replace(cues, turns=(cues.turns[0], replace(cues.turns[1], voice="c1"), cues.turns[2]))
+    assert sharpness(voice_pairs(merged)) == SUREST
+    assert [speaker_at(fuse(merged, fusion), time) for time in (1, 7, 13)] == ["Ann Lee", "Bo Chen", None]

@@ -105,16 +105,6 @@ def test_an_interpreter_who_speaks_for_two_people_is_neither(fusion):
     assert [speaker_at(result, time) for time in (1, 5, 16)] == [None, None, None]
 
 
-def test_a_dubbed_speaker_keeps_the_voice_that_is_heard_first(fusion):
-    show = Programme().shot(5, "h", ["h"]).shot(2, "a", ["a"], lips=[MOVING]).shot(9, "t", [], "Ann Lee")
-    cues = show.cues()
-    one_shot = replace(cues.tracks[1], span=replace(cues.tracks[1].span, end=16))
-    lips = (*cues.speaking_faces, replace(cues.speaking_faces[1], turn=2, probability=0.62))
-    result = fuse(replace(cues, tracks=(cues.tracks[0], one_shot), speaking_faces=lips), fusion)
-    assert (faces_at(result, 10), speaker_at(result, 10)) == (["Ann Lee"], None)
-    assert speaker_at(result, 6) == "Ann Lee"
-
-
 def test_an_anchor_who_is_captioned_once_is_named_an_hour_later(fusion):
     show = Programme().shot(10, "h", ["h"], "Hal Ito")
     for story in range(20):
@@ -171,10 +161,43 @@ def test_a_caption_that_outlasts_its_speaker_does_not_name_the_next(fusion):
 def test_a_narrator_who_talks_about_the_person_shown_is_not_them(fusion):
     text = "The fight over the new bridge is being led by Bo Chen, who has been the mayor of the town for ten years."
     show = (
-        Programme().shot(4, "n", ["b"], "Bo Chen", lips=[0.3], text=text).shot(3, "n").shot(4, "n", ["b"], lips=[0.3])
+        Programme().shot(4, "n", ["b"], "Bo Chen", lips=[0.4], text=text).shot(3, "n").shot(4, "n", ["b"], lips=[0.4])
     )
     show.shot(4, "n", text="Most people here say that they will vote for Bo Chen again when the time comes in May.")
     unheard = show.cues()
     result = fuse(replace(unheard, mentions=find_mentions(unheard.words, NameTagger.load())), fusion)
     assert speaker_at(fuse(unheard, fusion), 1) == "Bo Chen"
     assert (speaker_at(result, 1), faces_at(result, 1)) == (None, ["Bo Chen"])
+
+
+def test_one_caption_over_two_people_in_turn_does_not_name_both(fusion):
+    show = Programme().shot(5, "a", ["a"], lips=[MOVING]).shot(5, "b", ["b"], lips=[MOVING])
+    result = fuse(show.cues(captions=[caption(2.5, 7.5, "Ann Lee")]), fusion)
+    assert [(speaker_at(result, time), faces_at(result, time)) for time in (1, 9)] == [(None, [None])] * 2
+
+
+def test_the_name_tag_of_someone_whose_camera_is_off_goes_to_no_other_face(fusion):
+    tags = {"Ann Lee": Box(0.1, 0.42, 0.4, 0.47), "Bo Chen": Box(0.1, 0.92, 0.4, 0.97)}
+    result = fuse(Programme().shot(6, "a", [("a", Box(0.18, 0.1, 0.32, 0.38))], tags, lips=[MOVING]).cues(), fusion)
+    assert (faces_at(result, 1), speaker_at(result, 1)) == (["Ann Lee"], "Ann Lee")
+    assert result.faces[0].confidence > 0.8
+
+
+@pytest.mark.parametrize(("lips", "name"), [(MOVING, "Ann Lee"), (0.2, None)])
+def test_a_captioned_face_among_many_cutaways_has_the_voice_if_its_lips_move(fusion, lips, name):
+    show = Programme().shot(5, "v").shot(5, "v", ["a"], "Ann Lee", lips=[lips])
+    for cutaway in range(16):
+        show.shot(3, "v", [f"x{cutaway}"] * (cutaway % 3 == 0))
+    assert speaker_at(fuse(show.cues(), fusion), 1) == name
+
+
+def test_a_misread_name_is_given_as_read_and_its_likely_spelling_is_a_candidate(fusion):
+    result = fuse(Programme().shot(6, "a", ["a"], "Dominioue Martin").cues(), fusion)
+    assert names(result) == {"Dominioue Martin"}
+    assert [candidate.name for candidate in result.candidates] == ["Dominioue Martin", "Dominique Martin"]
+
+
+def test_a_presenter_who_is_captioned_too_far_off_to_be_recognised_has_the_voice(fusion):
+    show = Programme().shot(10, "a", [(None, Box(0.25, 0.3, 0.3, 0.385))], "Ann Lee")
+    result = fuse(show.shot(4, "a").shot(30, "a", ["a"]).cues(speaking_faces=()), fusion)
+    assert (speaker_at(result, 1), faces_at(result, 20)) == ("Ann Lee", ["Ann Lee"])

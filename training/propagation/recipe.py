@@ -1,6 +1,6 @@
 """From the benchmarks' cues and references to the two models. The REPERE test set is never read here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
@@ -13,14 +13,14 @@ from ...formats.annotations.files import read_annotations
 from ...formats.annotations.labels import Annotations
 from ...formats.cue_files import read_cues
 from ...fusion.config import FusionConfig
-from ...fusion.names.gathering import gather
+from ...fusion.names.gathering import Gathered, gather
 from ...fusion.probability import Reals
 from ...fusion.propagation.belief import Belief
 from ...fusion.propagation.cluster_names import Naming, name_clusters
 from ...fusion.propagation.features import Features
 from ...fusion.propagation.graph import Graph, build_graph
 from ...fusion.propagation.linking.clustering import Clusters, cluster
-from ...fusion.propagation.shot_model import overlaps, presence_features
+from ...fusion.propagation.shot_model import NEAR_CAPTION_S, overlaps, presence_features
 from ...fusion.propagation.turn_model import (
     bluntness,
     calibration_terms,
@@ -47,7 +47,10 @@ CALIBRATION_FOLDS = 3
 MIN_CALIBRATED = 0.03
 # REPERE's shots have no reference, only one for speakers, so they count for less than France 2's.
 GUESSED_SHOT = 0.5
-SIMULATIONS = 4
+# Most lines are for a name that is neither captioned near the shot nor heard this much in it. One in so many is kept.
+EASY_SHARE, EASY_STEP = 0.05, 5
+# Copies of a video that keep a random share of its claims, and copies with sharp cues.
+THINNINGS, KEPT, SIMULATIONS = 4, 0.6, 3
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -64,32 +67,41 @@ class TrainingVideo:
 
 
 def read_set(folder: Path) -> list[tuple[Cues, Annotations]]:
-    """The benchmark's videos that have a reference."""
+    """The benchmark's videos that have a reference, with their captions found. Their transcripts are not yet tagged."""
     reference = read_annotations(*(path for path in sorted(folder.iterdir()) if {*path.suffixes} & _REFERENCES))
     reference = replace(reference, queries=tuple(sorted({label.name for label in reference.shot_labels})))
     annotated = set(reference.videos())
     return [
-        (with_names_found(c), reference.only({c.video})) for c in read_cues(folder / "cues") if c.video in annotated
+        (replace(with_names_found(replace(cues, words=())), words=cues.words), reference.only({cues.video}))
+        for cues in read_cues(folder / "cues")
+        if cues.video in annotated
     ]
 
 
 def training_videos(cues: Cues, truth: Annotations, fusion: FusionConfig) -> Iterator[TrainingVideo]:
-    """One with a speaker reference comes in several forms, so that the models meet every kind of cues."""
-    forms = [(cues, truth, None)]
-    if truth.labels:
-        chance = np.random.default_rng(crc32(cues.video.encode()))
-        forms = [
-            (without_face_times(cues), truth, _talking_faces(cues)),
-            (replace(cues, voices=None) if chance.random() < 0.5 else cues, truth, None),
-        ]
-        for simulation in range(SIMULATIONS):
-            sharp, its_truth = sharpened(cues, truth, chance)
-            forms.append((sharp if simulation else without_face_times(sharp), its_truth, None))
-    for form, its_truth, talking_faces in forms:
-        if form.turns and (graph := build_graph(gather(form, fusion))).names:
+    """Transcripts are left out: finding their names would take most of the time, and the models gain nothing."""
+    cues = replace(cues, words=())
+    forms = _forms(cues, truth, fusion) if truth.labels else [(gather(cues, fusion), truth, None)]
+    for gathered, its_truth, talking_faces in forms:
+        if gathered.cues.turns and (graph := build_graph(gathered)).names:
             clusters = cluster(graph)
             naming = name_clusters(graph, clusters)
             yield TrainingVideo(graph, clusters, naming, find_joins(graph, clusters, naming), its_truth, talking_faces)
+
+
+def _forms(
+    cues: Cues, truth: Annotations, fusion: FusionConfig
+) -> Iterator[tuple[Gathered, Annotations, Reals | None]]:
+    """Few videos have a speaker reference, so each comes in several forms, and the models meet every kind of cues."""
+    chance = np.random.default_rng(crc32(cues.video.encode()))
+    whole = gather(without_face_times(cues), fusion)
+    yield whole, truth, _talking_faces(cues)
+    yield replace(whole, cues=replace(whole.cues, voices=None)), truth, None
+    for _ in range(THINNINGS):
+        yield replace(whole, claims=[claim for claim in whole.claims if chance.random() < KEPT]), truth, None
+    for simulation in range(SIMULATIONS):
+        sharp, its_truth = sharpened(cues, truth, chance)
+        yield gather(sharp if simulation else without_face_times(sharp), fusion), its_truth, None
 
 
 def without_face_times(cues: Cues) -> Cues:
@@ -122,15 +134,13 @@ def fit_turns(videos: Sequence[TrainingVideo]) -> TurnModel:
     return TurnModel(fit_trees(examples, JOIN_ROUNDS), curve.coef_[0].astype(np.float32))
 
 
-def fit_shots(examples: Sequence[Examples]) -> Trees:
-    return fit_trees(examples, SHOT_ROUNDS, SHOT_RATE)
+def fit_shots(examples: Iterable[Examples | None]) -> Trees:
+    return fit_trees([part for part in examples if part], SHOT_ROUNDS, SHOT_RATE)
 
 
 def _join_examples(video: TrainingVideo, joins: Features) -> Examples:
-    """Only from voices named after someone who speaks, since the doubt of the name itself is counted elsewhere."""
     shares, weights = _turn_truth(video)
     names, strength = video.naming.voice_names.argmax(axis=1), video.naming.voice_names.max(axis=1)
-    strength *= (weights @ shares > 0)[names]
     right, priors = shares[joins.rows, names[joins.columns]].round(), prior_log_odds(joins, video.naming)
     return Examples(joins.values, joins.headings, right, weights[joins.rows] * strength[joins.columns], priors)
 
@@ -141,7 +151,8 @@ def _turn_truth(video: TrainingVideo) -> tuple[Reals, Reals]:
     return (named / annotated.clip(1e-9)[:, None]).clip(0, 1), np.minimum(annotated, FULL_TURN_S) / TYPICAL_TURN_S
 
 
-def shot_examples(video: TrainingVideo, turns: TurnModel) -> Examples:
+def shot_examples(video: TrainingVideo, turns: TurnModel) -> Examples | None:
+    """None where nothing says who is seen speaking."""
     graph, cues, truth = video.graph, video.graph.cues, video.truth
     if crc32(cues.video.encode()) % 5 == 0:  # so that the model also knows cues that say nothing of faces
         graph = replace(graph, cues=replace(cues, untimed_faces=()))
@@ -158,11 +169,15 @@ def shot_examples(video: TrainingVideo, turns: TurnModel) -> Examples:
         named, annotated = _speech(video, [shot.span for shot in cues.shots])
         right = named.clip(0, 1) * video.talking_faces[:, None]
         weights[annotated > [shot.span.duration / 2 for shot in cues.shots]] = GUESSED_SHOT
+    if not weights.any():
+        return None
     belief = Belief(join_turns(video.joins, video.clusters, video.naming, turns), video.naming.belief.tracks)
     features = presence_features(graph, belief)
-    features = features.at(weights[features.rows, features.columns] > 0)
-    cells = features.rows, features.columns
-    return Examples(features.values, features.headings, right[cells], weights[cells])
+    right, weights = (table[features.rows, features.columns] for table in (right, weights))
+    share, to_caption = (features.values[:, features.headings.index(heading)] for heading in ("share", "to caption"))
+    easy = (right == 0) & (share < EASY_SHARE) & (to_caption > NEAR_CAPTION_S)
+    weights[easy] *= (np.arange(easy.sum()) % EASY_STEP == 0) * EASY_STEP
+    return Examples(features.values[weights > 0], features.headings, right[weights > 0], weights[weights > 0])
 
 
 def _columns(graph: Graph, name: str) -> list[int]:

@@ -16,8 +16,8 @@ from ...probability import Ints, Reals, logit
 SHOWS_SPEAKER = 10.0
 # With that, a voice and a lone face that meet once are one person about 3 times in 4.
 LINK_PRIOR = math.log(0.27)
-# A caption mostly comes up while its person speaks, so it makes its face this many times likelier the speaker.
-# Much more, and a voice that dubs a captioned speaker once takes that name.
+# A caption mostly comes up while its person speaks, so it makes its face this many times likelier the speaker,
+# times the lips' odds: reporters are captioned among cutaways, and so are portraits under a narrator.
 CAPTIONED = 5.0
 # The cost of shots that don't show the face while the voice speaks. It grows with the logarithm of their number,
 # since some speakers, hosts above all, are heard over pictures most of the time.
@@ -33,8 +33,6 @@ LONG_TAKE_S = 10.0
 FULL_HEIGHT = 0.1
 # Lips are measured with errors, so one measure is never surer than this. Within that, the measures are timid.
 LIPS_FLOOR, LIPS_GAIN = 0.06, 1.3
-# A dubbed speaker is heard for a moment at the start of the shot, lips moving, before the translation takes over.
-DUB_LEAD_S, DUB_LIPS, DUBBED = 5.0, 0.55, 0.04
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -87,7 +85,6 @@ def find_sightings(cues: Cues, claims: Sequence[Claim]) -> Sightings:
     unknown = {i for track in cues.tracks if track.face is None for i in shots.overlapping(track.span)}
     telling = [MAY_SHOW_ANYONE if i in unknown else 1.0 for i in range(len(cues.shots))]
     rows, exposure = [], []
-    heard_first: dict[int, int] = {}
     for number, turn in enumerate(cues.turns):
         shown = sum(telling[i] * _weight(turn.span, cues.shots[i].span) for i in shots.overlapping(turn.span))
         exposure.append(shown or _weight(turn.span, turn.span))
@@ -96,11 +93,9 @@ def find_sightings(cues: Cues, claims: Sequence[Claim]) -> Sightings:
             common = Span(max(span.start, turn.span.start), min(span.end, turn.span.end))
             prominence = _prominence(cues, track, common, tracks.overlapping(common))
             caption = max((s * min(1, common.overlap(at)) for at, s in captioned[track]), default=0.0)
-            ratio = SHOWS_SPEAKER * max(prominence, caption / 2) * (1 + CAPTIONED * caption)
-            first = heard_first.setdefault(track, number) if common.duration >= 0.5 else number
-            if prominence > 0.9 and _is_dub(cues, track, first, number, lips.get((first, track), 0.5)):
-                ratio *= DUBBED
-            log_ratio = math.log(ratio + 1e-3) + LIPS_GAIN * logit(lips.get((number, track), 0.5), LIPS_FLOOR)
+            moving = LIPS_GAIN * float(logit(lips.get((number, track), 0.5), LIPS_FLOOR))
+            ratio = SHOWS_SPEAKER * max(prominence, caption / 2) * (1 + CAPTIONED * caption * math.exp(moving))
+            log_ratio = math.log(ratio + 1e-3) + moving
             rows.append((number, track, _weight(turn.span, span), log_ratio))
     turn_of, track_of, weights, log_ratios = np.reshape(rows, (-1, 4)).T
     return Sightings(turn_of.astype(np.intp), track_of.astype(np.intp), weights, log_ratios, np.array(exposure))
@@ -121,11 +116,3 @@ def _prominence(cues: Cues, track: int, during: Span, beside: list[int]) -> floa
 
     total = sum(map(mass, beside))
     return (mass(track) / total if total else 0.0) * (min(1.0, box.height / FULL_HEIGHT) if box else 1.0)
-
-
-def _is_dub(cues: Cues, track: int, first: int, later: int, lips_at_first: float) -> bool:
-    """Whether the face was already speaking with another voice, just before this longer turn took over."""
-    face, lead, turn = cues.tracks[track].span, cues.turns[first], cues.turns[later]
-    starts_with_shot = abs(lead.span.start - face.start) < 1.0
-    takes_over = lead.span.duration < min(DUB_LEAD_S, turn.span.overlap(face)) and lead.span.gap(turn.span) < 1.0
-    return lead.voice != turn.voice and lips_at_first >= DUB_LIPS and starts_with_shot and takes_over

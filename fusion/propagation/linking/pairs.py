@@ -24,6 +24,8 @@ SEEN_TOGETHER = -5.0
 NOT_DIFFERENT = -2.5
 # The likeness of shorter turns says little with any model.
 LONG_TURN_S = 2.0
+# Fewer doubtful pairs may be one bad line or one wrong cluster, and do not show that likeness is blunt.
+MIN_PAIRS = 5
 # Shorter overlaps are dissolves and loose boundaries.
 TOGETHER_S = 0.5
 
@@ -74,10 +76,10 @@ def face_log_odds(cues: Cues, tracks: list[int]) -> Floats:
 
 
 def sharpness(voices: Pairs) -> float:
-    """The log odds between long turns of one cluster: about 1.5 for the benchmarks' similarities, 8 for CAM++."""
+    """How decided likeness is between long turns of one cluster: about 1.5 for the benchmarks', 8 for CAM++."""
     long = voices.weights >= np.sqrt(LONG_TURN_S)
     same = np.triu((voices.clusters[:, None] == voices.clusters) & long[:, None] & long, 1)
-    return float(np.percentile(voices.log_odds[same], 75)) if same.any() else SUREST
+    return float(np.percentile(np.abs(voices.log_odds[same]), 75)) if same.sum() >= MIN_PAIRS else SUREST
 
 
 def _numbered(labels: Sequence[object]) -> Ints:
