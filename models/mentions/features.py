@@ -47,6 +47,12 @@ class PairFeatures(NamedTuple):
 
     best_vote: float
     best_full_vote: float
+    best_is_own: float
+    best_is_behind: float
+    best_is_far: float
+    """Whose turn the best vote is for: the speaker's own, an earlier voice's, or one beyond the next."""
+    sides_agree: float
+    """Whether it is named in two ways of three: before it speaks, as it speaks, and after."""
     weight: float
     full_weight: float
     given_weight: float
@@ -69,6 +75,7 @@ class PairFeatures(NamedTuple):
     share_among_voices: float
     voice_runs: float
     voice_share: float
+    voice_length: float
     gender_agrees: float
     gender_disagrees: float
 

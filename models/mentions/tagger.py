@@ -1,12 +1,10 @@
 """Finds the person names in a transcript."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, chain
 from pathlib import Path
-from statistics import fmean
 
 import numpy as np
 import torch
@@ -81,25 +79,6 @@ def _spans(tokens: Sequence[str], inside: Floats, further: NDArray[np.bool_]) ->
     return [(start, end) for start, end in trimmed if start < end]
 
 
-def _pooled(
-    tokens: Sequence[str], names: list[tuple[int, int]], inside: Floats, lifted: Floats
-) -> Iterator[TaggedName]:
-    """The same words are a person throughout a programme, or a shop throughout, so all their occurrences count."""
-    places: dict[str, list[int]] = defaultdict(list)
-    for position, token in enumerate(tokens):
-        places[token].append(position)
-
-    @cache
-    def pooled(name: tuple[str, ...]) -> float:
-        return fmean(
-            inside[i : i + len(name)].min() for i in places[name[0]] if tuple(tokens[i : i + len(name)]) == name
-        )
-
-    for start, end in names:
-        name = tuple(tokens[start:end])
-        yield TaggedName(start, end, pooled(name) if len(name) > 1 else float(lifted[start]))
-
-
 def passage_of(pieces: Sequence[int]) -> Passage:
     return np.array([(piece, 0) for piece in (START, *pieces)], np.int32)
 
@@ -152,7 +131,8 @@ class NameTagger(nn.Module):
         known = {token for i, j in _spans(tokens, inside, further) if j > i + 1 for token in tokens[i:j]}
         odds = np.where([token in known and token[0].isupper() for token in tokens], _KNOWN_PART_ODDS, 1)
         lifted = (odds * inside / (odds * inside + 1 - inside)).astype(np.float32)
-        return list(_pooled(tokens, _spans(tokens, lifted, further), inside, lifted))
+        spans = _spans(tokens, lifted, further)
+        return [TaggedName(i, j, float(inside[i:j].min() if j > i + 1 else lifted[i])) for i, j in spans]
 
     @torch.inference_mode()
     def chances(self, tokens: Sequence[str], asked: Iterable[int]) -> Floats:

@@ -42,6 +42,10 @@ def test_each_way_of_naming_a_speaker(lines, voice):
         [f"a: {NEWS} The minister, Ilse Varga, declined to comment.", f"b: {VIEW}"],
         [f"a: {NEWS} Last year Ilse Varga cut the budget for flood defences.", f"b: {VIEW}"],
         [f"a: {NEWS} Do you blame Ilse Varga for this?", f"b: {VIEW}"],
+        [f"a: {NEWS} The Evening Report with Ilse Varga is next.", f"b: {NEWS}"],
+        [f"a: {NEWS} Still to come, Senator Ilse Varga joins me live. Stay with us.", f"b: {VIEW}"],
+        [f"a: {NEWS} How does it feel?", f"b: Wonderful. I want to thank my coach, Ilse Varga. {VIEW}"],
+        [f"a: {NEWS} If I'm Ilse Varga, I'm worried.", f"b: {VIEW}"],
         [f"a: {NOUVELLES} Ilse Varga a quitté le gouvernement hier.", f"b: {AVIS}"],
     ],
 )

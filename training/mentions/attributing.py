@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ...fusion.names.attribution.coreference import Resolved
 from ...fusion.names.attribution.mention_features import MentionTable, mention_table
-from ...models.mentions.attribution import ReaderInput
+from ...models.mentions.reader import ReaderInput
 from ...models.mentions.subwords import Subwords
 from ...records.names.comparison import SAME_PERSON, name_likeness, word_likeness
 from ...records.names.name_list import NameList

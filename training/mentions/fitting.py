@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
+from statistics import fmean
 
 import numpy as np
 import torch
@@ -12,6 +13,7 @@ from torch.nn import functional
 from ...fusion.names.attribution.pair_features import PairTable
 from ...models.mentions.attribution import AttributionModel, PairNetwork
 from ...models.mentions.encoder import batches, padded
+from ...models.mentions.reader import MentionReader
 from ...models.mentions.tagger import NameTagger, TagHead
 from ...models.runtime.device import cpu_has_bfloat16
 from ...records import Floats
@@ -20,7 +22,6 @@ from .attributing import LabelledReading, Programme
 from .scripts import UNSURE
 from .tagging import TaggedPassage
 
-_BATCH_PIECES = 2048
 _FRESH_RATE = 5
 """How much faster the weights that are not pretrained learn."""
 _WARM_UP = 0.06
@@ -28,49 +29,49 @@ _SMOOTHING = 0.01
 """The publishers' labels have slips, and so have ours."""
 _REPORTS = 20
 _HEAD_STEPS, _HEAD_BATCH, _HEAD_RATE, _HEAD_DROPOUT = 4000, 1024, 4e-3, 0.4
-_PAIR_STEPS, _PAIR_RATE, _PAIR_DECAY = 400, 1e-2, 2e-4
+_PAIR_STEPS, _PAIR_RATE, _PAIR_DECAY = 400, 1e-2, 5e-4
+_WRONG_NAME_COST = 2.5
+"""Against a missing name's. It is more than 1 because a wrong name does more harm, and because whoever is named in the
+transcripts tends to be heard, as is seldom so in local news, adverts and meetings."""
 
 
 def fine_tune(
     tagger: NameTagger,
-    model: AttributionModel,
+    reader: MentionReader,
     tagged: Sequence[TaggedPassage],
     readings: Sequence[LabelledReading],
     rate: float,
     random: Random,
-    report: Callable[[str], None],
 ) -> None:
-    """One pass over both sets."""
+    """One pass over both sets, for all the weights that are not frozen."""
     steps = [
-        partial(_tagging_loss, tagger, [tagged[i] for i in batch])
-        for batch in batches([one.passage for one in tagged], _BATCH_PIECES)
+        partial(_tagging_loss, tagger, [tagged[i] for i in batch]) for batch in batches([one.passage for one in tagged])
     ] + [
-        partial(_reading_loss, model, [readings[i] for i in batch])
-        for batch in batches([one.reading.passage for one in readings], _BATCH_PIECES)
+        partial(_reading_loss, reader, [readings[i] for i in batch])
+        for batch in batches([one.reading.passage for one in readings])
     ]
     random.shuffle(steps)
-    encoder = model.encoder
-    fresh = [*tagger.head.parameters(), *model.head.parameters(), encoder.marks.weight, encoder.specials.weight]
-    pretrained = [*encoder.layers.parameters(), *encoder.projection.parameters(), *encoder.norm.parameters()]
+    encoder = reader.encoder
+    fresh = [*tagger.head.parameters(), *reader.head.parameters(), encoder.marks.weight, encoder.specials.weight]
+    parts = torch.nn.ModuleList([encoder.layers, reader.layers, encoder.projection, encoder.norm])
+    pretrained = list(parts.parameters())
     groups = [{"params": pretrained, "lr": rate}, {"params": fresh, "lr": rate * _FRESH_RATE}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (_WARM_UP * len(steps)), (1 - step / len(steps)) / (1 - _WARM_UP))
     )
-    losses: dict[object, list[float]] = {_tagging_loss: [], _reading_loss: []}
+    losses = []
     for number, step in enumerate(steps, 1):
         with torch.autocast("cpu", torch.bfloat16, cpu_has_bfloat16()):
             loss = step()
-        model.zero_grad()
-        tagger.zero_grad()
+        optimiser.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(pretrained, 1.0)
         optimiser.step()
         schedule.step()
-        losses[step.func].append(loss.item())
+        losses.append(loss.item())
         if number % (len(steps) // _REPORTS + 1) == 0:
-            tagging, reading = (sum(own[-50:]) / max(1, len(own[-50:])) for own in losses.values())
-            report(f"Step {number} of {len(steps)}: tagging loss {tagging:.3f}, reading loss {reading:.3f}")
+            print(f"Step {number} of {len(steps)}: loss {fmean(losses[-50:]):.3f}", flush=True)
 
 
 def _tagging_loss(tagger: NameTagger, batch: Sequence[TaggedPassage]) -> Tensor:
@@ -103,9 +104,9 @@ def refit_tag_head(tagger: NameTagger, tagged: Sequence[TaggedPassage]) -> None:
     _descend(head, loss, _HEAD_STEPS, _HEAD_RATE, 0.0)
 
 
-def _reading_loss(model: AttributionModel, batch: Sequence[LabelledReading]) -> Tensor:
+def _reading_loss(reader: MentionReader, batch: Sequence[LabelledReading]) -> Tensor:
     readings, right, weights = zip(*batch, strict=True)
-    chances = model(readings).softmax(-1)
+    chances = reader(readings).softmax(-1)
     hit = (chances * torch.from_numpy(np.stack(right))).sum(-1)
     return -((hit + _SMOOTHING / chances.shape[1]).log() * torch.tensor(weights)).mean()
 
@@ -123,7 +124,7 @@ def fit_pairs(model: AttributionModel, programmes: Sequence[Programme], slots: S
         np.hstack([features, table.rival_features(model.first_round.probabilities(features))])
         for features, (table, _) in zip(own, tables, strict=True)
     ]
-    _fit_round(model.second_round, with_rivals, right, weights)
+    _fit_round(model.second_round, with_rivals, right, weights * torch.where(right > 0, 1, _WRONG_NAME_COST))
 
 
 def _fit_round(network: PairNetwork, rows: Sequence[Floats], right: Tensor, weights: Tensor) -> None:

@@ -1,13 +1,15 @@
-"""Marks the person names in the transcripts, for the small tagger to learn from.
+"""Marks the person names in the transcripts.
 
-A large tagger reads each distinct run of capitalised words once, in its context, which is a tenth of the text.
+A tagger reads each distinct run of capitalised words once, in its context, which is a tenth of the text.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import torch
 
+from ...models.mentions.tagger import FIRST, FURTHER, NameTagger
 from ...models.mentions.tokens import SENTENCE_ENDS
 from ...models.runtime.device import cpu_has_bfloat16
 from ...records.names.affixes import ARTICLES, PARTICLES
@@ -54,30 +56,48 @@ def _links(tokens: list[str], start: int, position: int) -> bool:
     return position > start and tokens[position] in _LINKS and following[0].isupper()
 
 
-def judge_runs(texts: Sequence[list[str]], common: set[str]) -> dict[Run, list[float]]:
-    """For each distinct run, the probability that each of its words is part of a person's name."""
-    from transformers import AutoModelForTokenClassification, AutoTokenizer
+Sample = tuple[list[str], range]
+"""A run with the words around it, and its place among them."""
 
-    samples: dict[Run, tuple[list[str], int]] = {}
+
+def judge_runs(texts: Sequence[list[str]], common: set[str], tagger: NameTagger | None) -> dict[Run, list[float]]:
+    """For each distinct run, the probability that each of its words is part of a person's name.
+
+    Without a trained `tagger`, the large one is asked.
+    """
+    samples: dict[Run, Sample] = {}
     for tokens in texts:
         for start, end in capitalised_runs(tokens, common):
             left = max(0, start - _CONTEXT_TOKENS)
-            samples.setdefault(tuple(tokens[start:end]), (tokens[left : end + _CONTEXT_TOKENS], start - left))
+            sample = tokens[left : end + _CONTEXT_TOKENS], range(start - left, end - left)
+            samples.setdefault(tuple(tokens[start:end]), sample)
+    runs = sorted(samples, key=lambda run: len(" ".join(samples[run][0])))
+    groups = [[samples[run] for run in runs[first : first + _BATCH]] for first in range(0, len(runs), _BATCH)]
+    return dict(zip(runs, _ask_own(groups, tagger) if tagger else _ask_large(groups), strict=True))
+
+
+def _ask_own(groups: Sequence[Sequence[Sample]], tagger: NameTagger) -> Iterator[list[float]]:
+    for group in groups:
+        tokens: list[str] = []
+        places = []
+        for words, run in group:
+            places.append([len(tokens) + i for i in run])
+            tokens += [*words, "."]
+        chances = tagger.chances(tokens, chain.from_iterable(places))[:, [FIRST, FURTHER]].sum(1)
+        yield from (chances[own].tolist() for own in places)
+
+
+def _ask_large(groups: Sequence[Sequence[Sample]]) -> Iterator[list[float]]:
+    from transformers import AutoModelForTokenClassification, AutoTokenizer
+
     repository, revision = teacher("names")
     tokenizer = AutoTokenizer.from_pretrained(repository, revision=revision)
     dtype = torch.bfloat16 if cpu_has_bfloat16() else torch.float32
     tagger = AutoModelForTokenClassification.from_pretrained(repository, revision=revision, dtype=dtype).eval()
     person = [index for index, label in tagger.config.id2label.items() if label.endswith("PER")]
-    runs = sorted(samples, key=lambda run: len(tokenizer.tokenize(" ".join(samples[run][0]))))
-    verdicts: dict[Run, list[float]] = {}
-    for first in range(0, len(runs), _BATCH):
-        batch = runs[first : first + _BATCH]
-        encoded = tokenizer(
-            [samples[run][0] for run in batch], is_split_into_words=True, padding=True, return_tensors="pt"
-        )
+    for group in groups:
+        encoded = tokenizer([words for words, _ in group], is_split_into_words=True, padding=True, return_tensors="pt")
         with torch.inference_mode():
             chances = tagger(**encoded).logits.float().softmax(-1)[..., person].sum(-1)
-        for row, run in enumerate(batch):
-            pieces, offset = encoded.word_ids(row), samples[run][1]
-            verdicts[run] = [round(float(chances[row, pieces.index(offset + i)]), 3) for i in range(len(run))]
-    return verdicts
+        for row, (_, run) in enumerate(group):
+            yield [float(chances[row, encoded.word_ids(row).index(i)]) for i in run]

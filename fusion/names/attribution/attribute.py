@@ -13,9 +13,6 @@ from ....records.names.name_list import NameList
 from .mention_features import MentionTable, mention_table
 from .pair_features import MAX_PROBABILITY, MIN_PROBABILITY, PairTable
 
-ODDS_ELSEWHERE = 0.5
-"""The model learnt its odds on network news, where whoever is named tends to be heard. Among local news, adverts and
-meetings it is too sure. This factor is an estimate from its errors there, and is not fitted."""
 OWN_NAME_SHARE = 0.04
 """An estimate of the mentions that are the speaker's own name. One that reads as less likely speaks against it."""
 MIN_OWN_NAME_RATIO = 0.1
@@ -42,10 +39,10 @@ def attribute(cues: Cues, name_list: NameList, model: AttributionModel) -> Spoke
     Repeats and rival names are already weighed: for one name and one voice, one minus the product of
     `1 - probability` is the probability, from speech alone, that the voice has the name.
     """
-    table = mention_table(cues, name_list, model.encoder.subwords)
+    table = mention_table(cues, name_list, model.reader.encoder.subwords)
     if table is None:
         return Spoken()
-    slots = model.slot_probabilities(table.readings)
+    slots = model.reader.slot_probabilities(table.readings)
     pairs = PairTable(table, slots)
     attributions = [*_full_names(table, pairs, model), *_own_lone_names(table, pairs)]
     attributions.sort(key=lambda one: (one.mention.span, one.turn))
@@ -65,8 +62,7 @@ def _full_names(table: MentionTable, pairs: PairTable, model: AttributionModel) 
         return
     features = pairs.own_features()
     features = np.hstack([features, pairs.rival_features(model.first_round.probabilities(features))])
-    chances = model.second_round.probabilities(features)
-    chances = (chances / (chances + (1 - chances) / ODDS_ELSEWHERE)).tolist()
+    chances = model.second_round.probabilities(features).tolist()
     by_voice: dict[str, float] = defaultdict(float)
     for (_, voice), chance in zip(pairs.pairs, chances, strict=True):
         by_voice[voice] += chance

@@ -53,7 +53,12 @@ def resolve(cues: Cues, name_list: NameList) -> list[Resolved]:
     @cache
     def owners(name: str, family_only: bool) -> list[tuple[str, Form, float]]:
         forms: tuple[Form, ...] = ("family",) if family_only else ("family", "given")
-        return _owners_in_video(name, forms, parts) or _owners_in_list(name, forms, name_list)
+        if found := _owners_in_video(name, forms, parts):
+            return [(owner, form, 1.0) for owner, form in found.items()]
+        found = {
+            one.name: form for form in forms for one in name_list.with_word(plain_spelling(name), first=form == "given")
+        }
+        return [(owner, form, _LISTED_CERTAINTY[form]) for owner, form in found.items()]
 
     resolved: list[Resolved] = []
     for mention in cues.mentions:
@@ -111,31 +116,17 @@ def _parts(names: Iterable[str]) -> dict[Form, list[tuple[str, str]]]:
     return parts
 
 
-def _owners_in_video(
-    name: str, forms: Sequence[Form], parts: dict[Form, list[tuple[str, str]]]
-) -> list[tuple[str, Form, float]]:
+def _owners_in_video(name: str, forms: Sequence[Form], parts: dict[Form, list[tuple[str, str]]]) -> dict[str, Form]:
     """Those who have this very part, or failing that, those who have one like it."""
     sound = sound_of(name).replace(" ", "")
-    exact: dict[str, tuple[str, Form, float]] = {}
-    near: dict[str, tuple[str, Form, float]] = {}
+    exact: dict[str, Form] = {}
+    near: dict[str, Form] = {}
     for form in forms:
         sounds = [part for part, _ in parts[form]]
         for part, _, position in process.extract(sound, sounds, scorer=fuzz.ratio, score_cutoff=65, limit=None):
-            owner = parts[form][position][1]
-            if part == sound:
-                exact[owner] = owner, form, 1.0
-            elif word_likeness(sound, part) >= _MIN_PART_LIKENESS:
-                near[owner] = owner, form, 0.9
+            if word_likeness(sound, part) >= _MIN_PART_LIKENESS:
+                (exact if part == sound else near)[parts[form][position][1]] = form
     for _, owner in parts["given"] if "given" in forms and not exact else ():
         if is_short_for(plain_spelling(name), plain_spelling(owner.split()[0])):
-            near[owner] = owner, "given", 0.9
-    return list((exact or near).values())
-
-
-def _owners_in_list(name: str, forms: Sequence[Form], name_list: NameList) -> list[tuple[str, Form, float]]:
-    owners: dict[str, tuple[str, Form, float]] = {
-        person.name: (person.name, form, _LISTED_CERTAINTY[form])
-        for form in forms
-        for person in name_list.with_word(plain_spelling(name), first=form == "given")
-    }
-    return list(owners.values())
+            near[owner] = "given"
+    return exact or near

@@ -7,9 +7,9 @@ from math import log1p
 
 import numpy as np
 
-from ....models.mentions.attribution import SLOTS, ReaderInput
 from ....models.mentions.features import MentionFeatures, SlotFeatures
 from ....models.mentions.gender import gender_fit
+from ....models.mentions.reader import SLOTS, ReaderInput
 from ....models.mentions.subwords import Subwords
 from ....records import Cues
 from ....records.names.name_list import NameList

@@ -15,8 +15,6 @@ _QUALIFIERS = frozenset("vice prime premier premiere primer primera deputy first
 """These make another office of the word that follows."""
 _TITLE_TOKENS = 5
 """An office this near a name, in its sentence, is that person's: "the Minister for Health, Ilse Varga"."""
-_CERTAINTY = 0.9
-"""The programme may not have said that whoever is addressed holds the office too."""
 
 Office = tuple[str, ...]
 """Its word, after any qualifier."""
@@ -46,7 +44,7 @@ def addresses(cues: Cues, mentions: Sequence[Resolved], held: dict[str, set[Offi
         courteous = any(name_key(text) in COURTESY_TITLES for text in tokens.texts[max(0, at.start - 2) : at.start])
         if not (courteous or (marks[at.start] and marks[at.stop + 1])) or named & {*at, at.stop}:
             continue
-        if mention := tokens.mention(at.start, at.stop, _CERTAINTY):
+        if mention := tokens.mention(at.start, at.stop, 1.0):
             holders = [name for name, own in held.items() if office in own]
             holders = holders or [name for name, own in held.items() if any(o[-len(office) :] == office for o in own)]
             if len(holders) == 1:

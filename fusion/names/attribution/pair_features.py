@@ -8,6 +8,7 @@ import numpy as np
 
 from ....models.mentions.features import PairFeatures, RivalFeatures
 from ....models.mentions.gender import gender_fit
+from ....models.mentions.reader import SLOTS
 from ....records import Floats
 from ....records.names.comparison import SAME_PERSON, name_likeness
 from .mention_features import MentionTable
@@ -16,6 +17,8 @@ MIN_PROBABILITY = 0.01
 """Weaker votes are dropped: they change no decision and hardly any ranking."""
 MAX_PROBABILITY = 0.995
 """No mention is surer than the turns that it rests on."""
+_TELLING = 0.3
+"""A weaker vote is seldom more than the reader's doubt about a name that is only talked of."""
 
 Pair = tuple[str, str]
 """A name and a voice."""
@@ -27,6 +30,7 @@ class Vote:
 
     mention: int
     run: int
+    slot: int
     probability: float
 
     @property
@@ -57,12 +61,12 @@ class PairTable:
     def _enter(self, i: int, chances: list[float]) -> None:
         """A voice that speaks both before and after the mention gets one vote, on the likelier side."""
         one = self._table.mentions[i]
-        sides: dict[str, list[tuple[float, int]]] = defaultdict(list)
-        for run, chance in zip(self._table.around[i], chances, strict=True):
+        sides: dict[str, list[tuple[float, int, int]]] = defaultdict(list)
+        for run, slot, chance in zip(self._table.around[i], SLOTS, chances, strict=True):
             if run is not None:
-                sides[self._table.runs.runs[run].voice].append((chance, run))
+                sides[self._table.runs.runs[run].voice].append((chance, run, slot))
         for voice, options in sides.items():
-            vote = Vote(i, max(options)[1], min(one.certainty * sum(p for p, _ in options), MAX_PROBABILITY))
+            vote = Vote(i, *max(options)[1:], min(one.certainty * sum(p for p, _, _ in options), MAX_PROBABILITY))
             if vote.probability >= MIN_PROBABILITY:
                 self.votes[one.name, voice].append(vote)
                 self._by_mention[i][voice] = vote.probability
@@ -79,10 +83,13 @@ class PairTable:
         said = Counter((one.name, table.sayer(i)) for i, one in enumerate(mentions) if not one.office)
         counts = Counter(one.name for one in mentions)
         in_full = Counter(one.name for one in mentions if one.form == "full")
-        weights = [sum(vote.weight for vote in self.votes[pair]) for pair in self.pairs]
+        # An office may belong to someone who is only talked about, so it makes no rival.
+        weights = [sum(v.weight for v in self.votes[pair] if not mentions[v.mention].office) for pair in self.pairs]
         rows = []
-        for (name, voice), weight in zip(self.pairs, weights, strict=True):
+        for name, voice in self.pairs:
             own = self.votes[name, voice]
+            weight = sum(vote.weight for vote in own)
+            best = max(own, key=lambda vote: vote.probability)
             forms: dict[str, list[Vote]] = defaultdict(list)
             for vote in own:
                 forms[mentions[vote.mention].form].append(vote)
@@ -94,8 +101,12 @@ class PairTable:
             )
             rows.append(
                 PairFeatures(
-                    best_vote=_log_odds(max(vote.probability for vote in own)),
+                    best_vote=_log_odds(best.probability),
                     best_full_vote=_log_odds(max((vote.probability for vote in forms["full"]), default=0.0)),
+                    best_is_own=best.slot == 0,
+                    best_is_behind=best.slot < 0,
+                    best_is_far=best.slot > 1,
+                    sides_agree=len({np.sign(vote.slot) for vote in own if vote.probability > _TELLING}) > 1,
                     weight=log(weight) / 2,
                     full_weight=log1p(sum(vote.weight for vote in forms["full"])),
                     given_weight=log1p(sum(vote.weight for vote in forms["given"])),
@@ -117,6 +128,7 @@ class PairTable:
                     share_among_voices=weight / (weight + sum(elsewhere)),
                     voice_runs=log1p(runs.run_counts[voice] - 1) / 2,
                     voice_share=runs.speaking_s[voice] / runs.total_s,
+                    voice_length=log1p(runs.speaking_s[voice]) / 3,
                     gender_agrees=max(fit, 0.0),
                     gender_disagrees=max(-fit, 0.0),
                 )

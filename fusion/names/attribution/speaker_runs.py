@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from ....models.mentions.attribution import SLOTS
+from ....models.mentions.reader import SLOTS
 from ....models.mentions.timed_tokens import TimedTokens
 from ....models.mentions.tokens import SENTENCE_ENDS
 from ....records import Cues, Span, Word

@@ -4,23 +4,15 @@ The transcripts are mostly American studio talk and French debates. These add wh
 hand-overs and sign-offs, and people who are talked about just before a stranger speaks.
 """
 
-import re
-import string
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
-from ...models.mentions.tagger import FIRST, FURTHER, OUTSIDE
-from ...models.mentions.tokens import tokens_of
-from .borrowing import Borrowed, borrow
-from .name_stock import name_stock, ordinary_words
-from .scripts import Script, ScriptLine
+from ..scripts import Script, ScriptLine
+from .borrowing import borrow
+from .phrases import SOURCE, Character, PhraseWriter, templates
 
-SOURCE = "bulletins"
 _GOSSIP_BEFORE_NEW, _GOSSIP_BEFORE_KNOWN = 0.5, 0.03
 _INTRODUCTION_TOKENS = 40
 """A turn with a name this near its end may be a real introduction, and is left alone."""
@@ -41,35 +33,13 @@ _DRILLS = {
     ("about ...:0.15 question:0.15 to_stranger:0.1", "...", "about:0.2"): 9,
 }
 """What the host says, what the next voice says and what the host adds, with how often each is drilled."""
-_TEMPLATES = Path(__file__).parent / "templates"
-_CHOICE = re.compile(r"\(([^()]*)\)")
-_FIELD = re.compile(r"\{(\w+)(?:\.(given|family|office))?\}")
-_NAME_MARK = "\x00"
-
-_TITLED = re.compile(r"\{title\}\{(\w+)\}")
-_OFFICE_SAID = 0.35
-"""How often a title before a name is the office by which that person may be addressed."""
-
-
-class Character(NamedTuple):
-    given: str
-    family: str
-    office: str
-
-    @property
-    def name(self) -> str:
-        return f"{self.given} {self.family}"
-
-
-def _phrases(language: str) -> dict[str, list[str]]:
-    return tomllib.loads((_TEMPLATES / f"{language}.toml").read_text(encoding="utf-8"))
 
 
 def write_bulletins(scripts: Sequence[Script], counts: Mapping[str, int], random: Random) -> list[Script]:
     """`counts` programmes in each language. `scripts` lend the real sentences."""
     bulletins = []
     for language, count in counts.items():
-        borrowed, phrases = borrow(scripts, language), _phrases(language)
+        borrowed, phrases = borrow(scripts, language), templates(language)
         for number in range(count):
             bulletin = _Bulletin(language, phrases, borrowed, random)
             bulletins.append(bulletin.drill() if number % 2 else bulletin.write())
@@ -82,7 +52,7 @@ def with_gossip(scripts: Sequence[Script], random: Random) -> list[Script]:
     Edited programmes seldom do that, so without it a model takes any name before a new voice for an introduction.
     """
     writers = {
-        language: _Bulletin(language, _phrases(language), borrow(scripts, language), random)
+        language: _Bulletin(language, templates(language), borrow(scripts, language), random)
         for language in sorted({script.language for script in scripts})
     }
     changed = []
@@ -98,12 +68,7 @@ def with_gossip(scripts: Sequence[Script], random: Random) -> list[Script]:
     return changed
 
 
-class _Bulletin:
-    def __init__(self, language: str, phrases: dict[str, list[str]], borrowed: Borrowed, random: Random) -> None:
-        self._language, self._phrases, self._borrowed, self._random = language, phrases, borrowed, random
-        self._lines: list[ScriptLine] = []
-        self._host = self._person()
-
+class _Bulletin(PhraseWriter):
     def write(self) -> Script:
         if self._chance(0.1):
             self._say(self._person(), "billing", next=self._host)
@@ -219,66 +184,3 @@ class _Bulletin:
         self._say(self._host, "ahead", later=guest)
         self._random.choice([self._report, self._excerpt])()
         self._interview(guest)
-
-    def _say(self, speaker: Character, plan: str, **cast: Character) -> None:
-        """`plan` lists kinds of phrase, each with its probability. `...` is a sentence or two without names."""
-        for kind, _, chance in (step.partition(":") for step in plan.split()):
-            if not self._chance(float(chance or 1)):
-                continue
-            name = speaker.name
-            if not self._lines or self._lines[-1].speaker != name:
-                self._lines.append(ScriptLine(name, name, [], []))
-            line = self._lines[-1]
-            for tokens, is_name in self._pieces(kind, {"you": self._person(), **cast, "me": speaker}):
-                line.tokens.extend(tokens)
-                line.tags.extend([FIRST] + [FURTHER] * (len(tokens) - 1) if is_name else [OUTSIDE] * len(tokens))
-
-    def _pieces(self, kind: str, cast: dict[str, Character]) -> list[tuple[list[str], bool]]:
-        """Runs of tokens, each a name or not."""
-        if kind == "..." and self._borrowed.nameless:
-            return [(self._random.choice(self._borrowed.nameless), False) for _ in range(self._random.randint(1, 2))]
-        if kind == "about" and self._borrowed.gossip and self._chance(0.5):
-            before, after = self._random.choice(self._borrowed.gossip)
-            return [(before, False), (tokens_of(self._person().name), True), (after, False)]
-        text = re.sub(r" {2,}", " ", self._expand("{filler}" if kind == "..." else f"{{{kind}}}", cast)).strip()
-        text = re.sub(rf"(?:^|(?<=[\w{_NAME_MARK}]{{2}}[.?] ))[a-zà-ÿ]", lambda match: match[0].upper(), text)
-        text = re.sub(r",\s*([,.])", r"\1", text)
-        if self._language == "fr":
-            text = re.sub(rf"\b(d|qu)e (?={_NAME_MARK}?[AEIOUÉ])", r"\1' ", text)
-        return [
-            (["'s", *tokens_of(piece[2:])] if piece.startswith("'s") else tokens_of(piece), position % 2 == 1)
-            for position, piece in enumerate(text.split(_NAME_MARK))
-        ]
-
-    def _expand(self, text: str, cast: dict[str, Character]) -> str:
-        while _CHOICE.search(text):
-            text = _CHOICE.sub(lambda match: self._random.choice(match[1].split("|")), text)
-        text = _TITLED.sub(lambda match: self._titled(match, cast), text)
-        return _FIELD.sub(lambda match: self._field(match[1], match[2], cast), text)
-
-    def _titled(self, match: re.Match[str], cast: dict[str, Character]) -> str:
-        if not self._chance(_OFFICE_SAID):
-            return match[0]
-        return self._expand("{titled}", {"it": cast.get(match[1]) or self._person()})
-
-    def _field(self, key: str, part: str | None, cast: dict[str, Character]) -> str:
-        if key in cast or key == "other":
-            text = getattr(cast.get(key) or self._person(), part or "name")
-            return text if part == "office" else _NAME_MARK + text + _NAME_MARK
-        if key in ("given", "family"):
-            return getattr(self._person(), key)
-        if key in ("word", "Word"):
-            words = ordinary_words(self._language)
-            word = words[int(len(words) * self._random.random() ** 2)]
-            return word if key == "word" else word.capitalize()
-        if key == "city":
-            return self._random.choice(name_stock().places)
-        if key == "letters":
-            return "".join(self._random.choices(string.ascii_uppercase, k=3))
-        return self._expand(self._random.choice(self._phrases[key]), cast)
-
-    def _person(self) -> Character:
-        return Character(*name_stock().person(self._language, self._random), self._expand("{office}", {}))
-
-    def _chance(self, probability: float) -> bool:
-        return self._random.random() < probability

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ...models.mentions.tagger import FIRST, FURTHER, OUTSIDE
-from ...models.mentions.tokens import SENTENCE_ENDS
-from .scripts import Script, ScriptLine
+from ....models.mentions.tagger import FIRST, FURTHER, OUTSIDE
+from ....models.mentions.tokens import SENTENCE_ENDS
+from ..scripts import Script, ScriptLine
 
 _LENGTHS = range(6, 28)
 _PRONOUNS = frozenset({"he", "she", "him", "il", "elle"})

@@ -1,0 +1,1 @@
+"""Practice programmes, made of model-written phrases and real sentences."""
