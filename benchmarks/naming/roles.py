@@ -151,8 +151,8 @@ def pieces_of(video: LabelledVideo, model: RoleModel) -> Iterator[tuple[Labelled
         yield piece, result, Biometrics(layout_of(result), *sides)
 
 
-def pieces(material: RoleMaterial, models: dict[str, RoleModel]) -> dict[str, np.ndarray]:
-    """F1 on the two-ways in pieces, each by itself and as one folder."""
+def pieces(material: RoleMaterial, models: dict[str, RoleModel]) -> dict[str, float]:
+    """Macro-F1 on the two-ways in pieces, each by itself and as one folder."""
     videos = [video for video in material.videos if CHANNELS[1][0] in video.cues.video]
     cut = [piece for video in videos for piece in pieces_of(video, models[video.cues.video])]
     with tempfile.TemporaryDirectory() as folder:
@@ -160,10 +160,11 @@ def pieces(material: RoleMaterial, models: dict[str, RoleModel]) -> dict[str, np
             save_result(Path(folder), result, biometrics)
         update(Path(folder))
         ways = {"isolated": {result.video: result for _, result, _ in cut}, "one folder": dict(load(Path(folder)))}
-    return {
-        way: f1_of(np.sum([confusions(piece, [t.role for t in results[own.video].turns]) for piece, own, _ in cut], 0))
+    seconds = {
+        way: np.sum([confusions(piece, [turn.role for turn in results[own.video].turns]) for piece, own, _ in cut], 0)
         for way, results in ways.items()
     }
+    return {way: float(np.nanmean(f1_of(own))) for way, own in seconds.items()}
 
 
 def main() -> None:
@@ -177,8 +178,8 @@ def main() -> None:
     print(f"Real videos, F1 by time\n{real_videos(material, seeds).round()}")
     print(f"\nCatalogue: {catalogue(material, seeds)}")
     print(f"\nTranscripts\n{transcripts(material, seeds).round(3).to_string()}\n")
-    for way, f1 in pieces(material, seeds[0]).items():
-        print(f"Two-ways in pieces of {PIECE_S} s, {way}: macro-F1 {np.nanmean(f1):.0f}, {f1.round()}")
+    by_seed = pd.DataFrame([pieces(material, models) for models in seeds])
+    print(f"Two-ways in pieces of {PIECE_S} s, macro-F1\n{by_seed.agg(['mean', 'min', 'max']).round()}")
 
 
 if __name__ == "__main__":
