@@ -62,7 +62,7 @@ def media_examples(cues: Cues, speakers: Sequence[str], voice_model: str) -> Exa
     def per_speech(own: Floats, more: Floats) -> Floats:
         rows = np.hstack([own, np.where(np.isnan(own[:, :1]), np.nan, more)], dtype=np.float32)
         sums, seconds = (np.add.reduceat(each * durations, firsts) for each in (np.nan_to_num(rows), ~np.isnan(rows)))
-        return sums / np.where(seconds, seconds, np.nan)
+        return np.divide(sums, np.where(seconds, seconds, np.nan), dtype=np.float32)
 
     return {
         "sound": per_speech(cues.turn_media.sounds, _voices(cues, voice_model)),

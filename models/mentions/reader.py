@@ -33,7 +33,7 @@ SLOTS = (0, 1, 2, 3, -1, -2)
 SHARED_LAYERS = 3
 """Above these of the encoder's layers the reader has its own, which can be trained again with no harm to the tagger."""
 _HIDDEN, _SLOT_WIDTH = 128, 24
-_FILE = "reader.safetensors"
+_FILE = "mention_reader.safetensors"
 _HEADINGS = {kind.__name__: kind._fields for kind in (MentionFeatures, SlotFeatures)}
 
 

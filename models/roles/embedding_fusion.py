@@ -29,7 +29,7 @@ MAX_DEVIATIONS = 4.0
 
 def present(inputs: Floats) -> NDArray[np.bool_]:
     """Which examples have the modality."""
-    return ~np.isnan(inputs).all(axis=1)
+    return np.asarray(~np.isnan(inputs).all(axis=1))
 
 
 def joined(parts: Sequence[Examples]) -> Examples:

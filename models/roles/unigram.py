@@ -23,7 +23,7 @@ def index_vocabulary(paths: list[Path], target: Path) -> None:
     target.mkdir()
     (target / _SETTINGS).write_text(json.dumps(settings | {"added_tokens": [], "padding": None}), encoding="ascii")
     np.save(target / _PIECES, spelt[order])
-    np.save(target / _ENTRIES, np.rec.fromarrays([order, np.array(scores)[order]], names=["id", "score"]))
+    np.save(target / _ENTRIES, np.rec.fromarrays([order, np.array(scores)[order]], [("id", int), ("score", float)]))
 
 
 def tokenized(index: Path, texts: Sequence[str]) -> list[list[int]]:
@@ -42,7 +42,7 @@ def tokenized(index: Path, texts: Sequence[str]) -> list[list[int]]:
     rows = np.searchsorted(pieces, wanted) % len(pieces)
     rows = rows[pieces[rows] == wanted]
     entries = np.load(index / _ENTRIES, "r")[rows]
-    special = [(tokenizer.id_to_token(id), 0.0) for id in range(_SPECIAL)]
+    special = [(str(tokenizer.id_to_token(id)), 0.0) for id in range(_SPECIAL)]
     held = zip(pieces[rows].tolist(), entries["score"].tolist(), strict=True)
     tokenizer.model = models.Unigram([*special, *held], _SPECIAL - 1, False)
     ids = np.r_[:_SPECIAL, entries["id"]]

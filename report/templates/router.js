@@ -6,15 +6,17 @@ const here = () => new URLSearchParams(location.hash.slice(1));
 const isList = (place) => !place.has("video") && !place.has("name");
 let view = {};
 let latest;
+let shownHash; // after Back the address changes first, and the view a moment later
 
 /** Changes some parts of the address, with no new step in the history. */
 function noteInAddress(parts) {
   history.replaceState(history.state, "", address({ ...Object.fromEntries(here()), ...parts }));
+  shownHash = location.hash;
 }
 
 /** Keeps the place in the view with its step of the history, for when Back leads to it. */
 function notePosition(link) {
-  if (main.hasAttribute("aria-busy")) return;
+  if (main.hasAttribute("aria-busy") || location.hash !== shownHash) return;
   const lists = [...main.querySelectorAll("[data-list]")];
   earlierLengths = Object.fromEntries(lists.map((list) => [list.dataset.list, list.children.length]));
   history.replaceState({ lengths: earlierLengths, top: scrollY, link: link ?? history.state?.link }, "");
@@ -46,6 +48,7 @@ async function replaceView(put) {
 }
 
 async function show() {
+  shownHash = location.hash;
   if (view.video === here().get("video")) {
     main.removeAttribute("aria-busy");
     return view.goTo((latest = here()));

@@ -225,6 +225,7 @@ def test_a_large_archive_loads_the_rest_of_its_lists_when_they_are_asked_for(vis
     expect(page.locator(".names strong")).to_have_count(70)
     (last := page.get_by_role("link", name="Guest 69")).click()
     expect(page.locator(".times a")).to_have_text([re.compile(r"1:09\s*31 s")])
+    page.evaluate("addEventListener('popstate', () => dispatchEvent(new Event('scrollend')))")  # ends as the view goes
     page.go_back()
     expect(last).to_be_in_viewport()
     expect(last).to_be_focused()

@@ -87,7 +87,7 @@ def _optimised(
     weights = {key: torch.tensor(own, requires_grad=True) for key, own in layers.items()}
     shares = lessons.allowed / lessons.allowed.sum(axis=1, keepdims=True).clip(min=1)
     chances = lessons.weights / (shares @ (lessons.weights @ shares)).clip(min=1e-9) ** plan.balance
-    batch = min(plan.batch, np.count_nonzero(chances))
+    batch = min(plan.batch, int(np.count_nonzero(chances)))
     drawn = torch.multinomial(torch.tensor(chances), plan.steps * batch, replacement=True)
     optimiser = torch.optim.Adam(weights.values(), weight_decay=plan.weight_decay, fused=True)
     for step, rows in enumerate(drawn.numpy().reshape(plan.steps, batch)):

@@ -55,10 +55,10 @@ def resolve(cues: Cues, name_list: NameList) -> list[Resolved]:
         forms: tuple[Form, ...] = ("family",) if family_only else ("family", "given")
         if found := _owners_in_video(name, forms, parts):
             return [(owner, form, 1.0) for owner, form in found.items()]
-        found = {
+        listed: dict[str, Form] = {
             one.name: form for form in forms for one in name_list.with_word(plain_spelling(name), first=form == "given")
         }
-        return [(owner, form, _LISTED_CERTAINTY[form]) for owner, form in found.items()]
+        return [(owner, form, _LISTED_CERTAINTY[form]) for owner, form in listed.items()]
 
     resolved: list[Resolved] = []
     for mention in cues.mentions:
