@@ -8,6 +8,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import joblib
+from threadpoolctl import threadpool_limits
+
 from ..archive import Results
 from ..archive.edits import protect_edits
 from ..archive.folder import Folder, VideoFiles
@@ -30,6 +33,8 @@ from .workers.pool import Event, Workers
 from .workers.stopwatch import Stopwatch
 
 log = logging.getLogger(__name__)
+
+_CORES_PER_FUSING_THREAD = 4  # the workers keep every core busy, and threads that wait for each other spin
 
 
 class Run(Results):
@@ -134,7 +139,8 @@ class _Runner:
             _ = self._fuser.fusion  # loads while the workers start, and refuses a bad name list before they get far
             remember(self._out, self._options)
             if task_of:
-                self._follow(workers.events(), task_of, workers.place)
+                with threadpool_limits(max(1, joblib.cpu_count() // _CORES_PER_FUSING_THREAD)):
+                    self._follow(workers.events(), task_of, workers.place)
         for task in tasks:
             if not task.shares:
                 self._finish(task, self._failures.get(originals[task.work].provenance.video, ""))

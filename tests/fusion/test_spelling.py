@@ -68,7 +68,8 @@ def test_a_mention_takes_the_captions_spelling_and_keeps_what_was_heard():
 
 @pytest.mark.parametrize("known", [{"shown": ["Marc Fielding"]}, {}])
 def test_a_name_heard_as_ordinary_words_is_found_by_its_sound(known):
-    show = conversation("a: the roads are shut and here is our reporter mark fielding.", "b: It is very wet.", **known)
+    report = "b: Crews have been working since dawn to shore up the bank, and some two hundred homes were emptied."
+    show = conversation("a: the roads are shut and here is our reporter mark fielding.", report, **known)
     assert names_given(show, None if known else listing("Marc Fielding")) == {"b": "Marc Fielding"}
 
 

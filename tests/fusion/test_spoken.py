@@ -15,6 +15,10 @@ from tests.spoken_builders import WORD_S, chances, conversation, listing, names_
 NEWS = "The river rose by two metres overnight and several roads are closed."
 VIEW = "We have never seen anything like it in all the years we have lived here."
 NOUVELLES = "Le fleuve a monté de deux mètres cette nuit et plusieurs routes sont coupées."
+REPORTAGE = (
+    "Les pompiers sont à pied d'oeuvre depuis l'aube pour renforcer la digue. "
+    "Deux cents maisons ont été évacuées par précaution, et l'école reste fermée jusqu'à lundi."
+)
 AVIS = "On n'a jamais vu ça depuis qu'on habite dans le quartier."
 
 
@@ -28,7 +32,7 @@ AVIS = "On n'a jamais vu ça depuis qu'on habite dans le quartier."
         ([f"a: {NEWS} So, Ilse Varga, what went wrong?", f"b: {VIEW}"], "b"),
         ([f"a: With me is the engineer Ilse Varga. {NEWS} Could it have been prevented?", f"b: {VIEW}"], "b"),
         ([f"a: Bonsoir, je suis Ilse Varga. {NOUVELLES}", f"b: {AVIS}"], "a"),
-        ([f"a: {NOUVELLES} Les précisions d'Ilse Varga.", f"b: {NOUVELLES}"], "b"),
+        ([f"a: {NOUVELLES} Les précisions d'Ilse Varga.", f"b: {REPORTAGE}"], "b"),
         ([f"b: {NOUVELLES}", f"a: Merci Ilse Varga pour ces explications. {NOUVELLES}", f"c: {AVIS}"], "b"),
     ],
 )
