@@ -62,7 +62,8 @@ def _full_names(table: MentionTable, pairs: PairTable, model: AttributionModel) 
         return
     features = pairs.own_features()
     features = np.hstack([features, pairs.rival_features(model.first_round.probabilities(features))])
-    chances = model.second_round.probabilities(features).tolist()
+    certainties = [pairs.certainties[name] for name, _ in pairs.pairs]
+    chances = (model.second_round.probabilities(features) * certainties).tolist()
     by_voice: dict[str, float] = defaultdict(float)
     for (_, voice), chance in zip(pairs.pairs, chances, strict=True):
         by_voice[voice] += chance

@@ -49,6 +49,12 @@ class PairTable:
         self._shared_parts: dict[Pair, float] = defaultdict(float)
         self._strangers: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
         self._offices: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        self.certainties: dict[str, float] = defaultdict(float)
+        """That each full name is a person's name at all. Its votes are cast as if it were, as in training."""
+        for one in table.mentions:
+            self.certainties[one.name] = max(
+                self.certainties[one.name], 1.0 if one.form == "unresolved" else one.certainty
+            )
         for i, chances in enumerate(slot_probabilities.tolist()):
             self._enter(i, chances)
         full_names = {one.name for one in table.mentions if one.form != "unresolved"}
@@ -65,8 +71,9 @@ class PairTable:
         for run, slot, chance in zip(self._table.around[i], SLOTS, chances, strict=True):
             if run is not None:
                 sides[self._table.runs.runs[run].voice].append((chance, run, slot))
+        certainty = one.certainty / max(self.certainties[one.name], MIN_PROBABILITY)
         for voice, options in sides.items():
-            vote = Vote(i, *max(options)[1:], min(one.certainty * sum(p for p, _, _ in options), MAX_PROBABILITY))
+            vote = Vote(i, *max(options)[1:], min(certainty * sum(p for p, _, _ in options), MAX_PROBABILITY))
             if vote.probability >= MIN_PROBABILITY:
                 self.votes[one.name, voice].append(vote)
                 self._by_mention[i][voice] = vote.probability
