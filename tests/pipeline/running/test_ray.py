@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from castlist.models.store.model_store import ModelStore
-from tests.pipeline.test_running import outputs
+from tests.pipeline.running.test_running import outputs
 
 pytestmark = pytest.mark.real_models
 

@@ -17,7 +17,7 @@ from castlist.pipeline.ocr.scripts.reading import SecondReading
 from castlist.records import ModelError
 from castlist.records.names.keys import tidy_name
 from tests.media_files import write
-from tests.pipeline.ocr.test_finding import find, names, stack
+from tests.pipeline.extractors.ocr.test_finding import find, names, stack
 from tests.real_models import toolkit
 
 PEOPLE = {

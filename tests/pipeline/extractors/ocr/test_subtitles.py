@@ -2,7 +2,7 @@ import pytest
 
 from castlist.fusion.names.caption_claims import place_captions
 from castlist.records import Cues, Span, Turn
-from tests.pipeline.ocr.test_finding import FACE, find, names, stack
+from tests.pipeline.extractors.ocr.test_finding import FACE, find, names, stack
 
 
 def running(*cues, seconds=3.0, **place):
