@@ -173,6 +173,11 @@ def test_a_chair_a_bare_name_and_a_scrap_in_between_all_hand_over(lines, voice):
     assert names_given(conversation(*lines)) == {voice: "Ilse Varga"}
 
 
+def test_a_scrap_in_the_middle_of_a_sentence_is_not_who_was_just_named():
+    lines = f"a: {NEWS} Ilse Varga reports on", "x: the great flood", f"a: tonight at nine. {NEWS}", f"b: {VIEW} {VIEW}"
+    assert chances(conversation(*lines, f"x: {NEWS} {NEWS}")).get(("x", "Ilse Varga"), 0) < 0.1
+
+
 def test_two_presenters_each_introduce_themselves():
     show = conversation("a: Hello, I'm Ilse Varga.", f"b: And I'm Tomas Reyes. {NEWS}", f"a: {NEWS}")
     assert names_given(show) == {"a": "Ilse Varga", "b": "Tomas Reyes"}
