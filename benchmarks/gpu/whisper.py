@@ -12,8 +12,14 @@ from castlist.models.runtime.device import Device
 
 from . import IS_INSTALLED
 
-WIDTH, BANDS, STEPS, TOKENS, BEAMS = 768, 80, 1500, 20, 2
-_CONFIG = {"d_model": WIDTH, "encoder_attention_heads": 12, "encoder_layers": 12, "decoder_layers": 12}
+WIDTH, BANDS, STEPS, TOKENS, BEAMS = 768, 80, 1500, 100, 2
+_CONFIG = {
+    "d_model": WIDTH,
+    "encoder_attention_heads": 12,
+    "encoder_layers": 12,
+    "decoder_layers": 12,
+    "alignment_heads": [(5, 3)],
+}
 _SHAPES = {
     "conv1": (WIDTH, BANDS, 3),
     "conv2": (WIDTH, WIDTH, 3),
@@ -53,6 +59,7 @@ def passes(path: Path | None, device: Device, windows: int) -> dict[str, Callabl
 
     def decode() -> torch.Tensor:
         state, tokens = network.start([encoded] * windows, TOKENS, BEAMS), torch.ones(windows, BEAMS, device=place[0])
-        return [network.step(tokens.long() + step, state)[0] for step in range(TOKENS)][-1][0]
+        advance = network.stepping(state)
+        return [advance(tokens.long() + step)[0] for step in range(TOKENS)][-1][0]
 
     return {"encoder": lambda: network.encode(features).states, "decoder": decode}

@@ -11,7 +11,6 @@ import argparse
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import av
 import numpy as np
 from faker import Faker
 from PIL import Image, ImageOps
@@ -21,6 +20,8 @@ from castlist.formats.annotations.labels import Label
 from castlist.formats.annotations.repere import repere_text
 from castlist.records import Span
 from demo.staging import SAMPLE_RATE, SIZE, Show, headline, lower_third, read_sound, still, ticker
+
+from .joining import join
 
 PEOPLE, ITEM_S, SHOT_S, PAUSE_S = 60, 32, 6.4, 0.5
 LENGTHS = (80, 88, 96, 105, 115, 126)
@@ -41,20 +42,6 @@ def stage_item(path: Path, name: str, photos: Path, clips: Path, length: int) ->
     show.write(path, "veryfast")
 
 
-def join(items: list[Path], target: Path) -> None:
-    target.parent.mkdir(exist_ok=True)
-    with av.open(target, "w") as joined:
-        for number, item in enumerate(items):
-            with av.open(item) as source:
-                streams = list(joined.streams) or [joined.add_stream_from_template(each) for each in source.streams]
-                for packet in source.demux():
-                    if packet.pts is not None and 0 <= packet.pts * packet.time_base < ITEM_S:
-                        shift = round(number * ITEM_S / packet.time_base)
-                        packet.pts, packet.dts = packet.pts + shift, packet.dts + shift
-                        packet.stream = streams[packet.stream.index]
-                        joined.mux(packet)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
@@ -69,7 +56,7 @@ def main() -> None:
     order = np.concatenate([chance.permutation(PEOPLE) for _ in range(6)])
     for minutes in MINUTES:
         video, cast = f"minutes_{minutes}", order[: round(60 * minutes / ITEM_S)]
-        join([items[person] for person in cast], arguments.folder / video / f"{video}.mp4")
+        join([(items[person], ITEM_S) for person in cast], arguments.folder / video / f"{video}.mp4")
         labels = [
             Label(video, Span(number * ITEM_S, (number + 1) * ITEM_S), "head", names[person])
             for number, person in enumerate(cast)

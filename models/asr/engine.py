@@ -12,6 +12,7 @@ from torch import Tensor
 
 from ...records import Floats
 from ..runtime.device import Device, cpu_has_bfloat16
+from ..runtime.recording import fetched
 from .network import DecoderState, Encoded, WhisperNetwork
 from .requests import MAX_TOKENS, Decoded, Request, loop_start
 from .weights import Weights
@@ -55,14 +56,16 @@ class Engine:
         self.batch_size = 32 if device.is_gpu else 8
         self.encoder_threads = 2 if device.threads == 1 and not device.is_gpu else 1
         """How many windows to encode at once. The second takes up a core that other workers leave idle."""
-        config = json.loads((folder / "config.json").read_bytes())
-        self._network = WhisperNetwork(config, Weights(weights, torch.device(device.name), dtype), kept_shares)
-        settings = json.loads((folder / "generation_config.json").read_bytes())
+        config, settings = (
+            json.loads((folder / f"{name}.json").read_bytes()) for name in ("config", "generation_config")
+        )
+        self._network = WhisperNetwork(
+            config | settings, Weights(weights, torch.device(device.name), dtype), kept_shares
+        )
         self._start: int = settings["decoder_start_token_id"]
         self._end: int = settings["eos_token_id"]
         self._no_speech: int = settings["no_timestamps_token_id"] - 1
         self._languages: dict[str, int] = settings["lang_to_id"]
-        self._aligning_heads: list[tuple[int, int]] = settings["alignment_heads"]
         self._banned = self._tensor(settings["suppress_tokens"])
         self._banned_first = self._tensor(settings["begin_suppress_tokens"])
 
@@ -102,20 +105,20 @@ class Engine:
     def decode(self, started: Started, requests: Sequence[Request]) -> list[Decoded]:
         state, first_logits, sizes = started
         prompts = self._tensor([request.prompt for request in requests])[..., None].expand(-1, -1, BEAMS)
+        advance = self._network.stepping(state)
         for column in prompts.unbind(1)[1:-1]:
-            self._network.step(column, state)
+            advance(column)
         latest, active = prompts[:, -1], list(range(len(requests)))
         totals = torch.full_like(latest, -torch.inf, dtype=torch.float32)
         totals[:, 0] = 0
         steps: list[list[_Step]] = [[] for _ in requests]
         while active:
-            logits, attentions = self._network.step(latest, state)
+            logits, aligning = advance(latest)
             if state.length == prompts.shape[1]:
-                logits[..., self._banned_first] = -torch.inf
+                logits.index_fill_(-1, self._banned_first, -torch.inf)
             parents, latest, chances, totals = self._extend(logits, totals)
             state.descend(parents)
-            aligning = torch.stack([attentions[layer][:, head] for layer, head in self._aligning_heads], 2)
-            taken = map(_Step, parents.tolist(), latest.tolist(), chances.tolist(), aligning)
+            taken = map(_Step, *(each.tolist() for each in fetched([parents, latest, chances])), aligning)
             for window, step in zip(active, taken, strict=True):
                 steps[window].append(step)
             going = [self._goes_on(steps[window], requests[window]) for window in active]
@@ -135,7 +138,7 @@ class Engine:
 
     def _extend(self, logits: Tensor, totals: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """The next beams, best first: their parents, their tokens, those tokens' probabilities, and their totals."""
-        logits[..., self._banned] = -torch.inf
+        logits.index_fill_(-1, self._banned, -torch.inf)
         scores, tokens = logits[..., : self._end + 1].log_softmax(-1).topk(BEAMS + 1)
         # Ending is cheaper than going on, so a search would end early. Only the leading beam's first choice may end.
         is_barred = tokens == self._end

@@ -1,7 +1,8 @@
 """Whisper's encoder and decoder in torch."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import torch
@@ -9,6 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from ..runtime.recording import recorded
 from .merging import merged
 from .weights import Layer, Weights
 
@@ -37,7 +39,7 @@ class DecoderState:
 
     def descend(self, parents: Tensor) -> None:
         """Let each beam go on from another."""
-        self.ancestry = self.ancestry.take_along_dim(parents[:, None, :, None], 2)
+        self.ancestry[:] = self.ancestry.take_along_dim(parents[:, None, :, None], 2)
 
     def keep(self, rows: list[int]) -> None:
         """Drop the other windows, in place. Each row must stay where it is, or come from past the last one kept."""
@@ -94,6 +96,7 @@ class WhisperNetwork:
         )
         self._heads: int = config["encoder_attention_heads"]
         self._size: int = config["d_model"] // self._heads
+        self._aligning_heads: list[tuple[int, int]] = config["alignment_heads"]
         self._kept_shares = kept_shares
         self._convolutions = [
             (weights[f"model.encoder.conv{number}.weight"], weights[f"model.encoder.conv{number}.bias"])
@@ -108,6 +111,7 @@ class WhisperNetwork:
         self._sound_entries = [weights.dense(*(f"{name}.encoder_attn.{p}_proj" for p in "kv")) for name in decoder]
         self._output = weights.output_layer()
         self.device, self.dtype = self._text_positions.device, self._text_positions.dtype
+        self._records = self.device.type == "cuda"
 
     def encode(self, features: Tensor) -> Encoded:
         """One window at a time, which stays in a CPU's cache and is already enough to fill a GPU."""
@@ -117,8 +121,9 @@ class WhisperNetwork:
         steps = x.shape[2]
         x, sizes = (x[0].T + self._sound_positions[:steps]).contiguous(), torch.ones(steps, device=self.device)
         for layer, block in enumerate(self._encoder):
+            bias = sizes.log().to(x.dtype) if len(x) < steps else None
             queries, keys, values = self._split(block.attention.entry(block.attention.norm(x)))
-            x = x + block.attention.exit(_joined(_attend_all(queries, keys, values, sizes.log().to(x.dtype))))
+            x = x + block.attention.exit(_joined(_attend_all(queries, keys, values, bias)))
             if layer in self._kept_shares:
                 x, sizes = merged(x, block.norm(x), sizes, round(self._kept_shares[layer] * steps))
             x = block.fed_forward(x)
@@ -140,33 +145,58 @@ class WhisperNetwork:
     def unwritten(self, sound: list[_Pair], bias: Tensor, max_tokens: int, beams: int) -> DecoderState:
         """A state with no text yet."""
         windows, slots = len(bias), max_tokens * beams
-        text = [self._blank(windows, slots, torch.float32) for _ in self._decoder]
+        dtype = torch.float32 if self.dtype == torch.bfloat16 else self.dtype
+        text = [self._blank(windows, slots, dtype) for _ in self._decoder]
         ancestry = torch.zeros(windows, 1, beams, slots, dtype=torch.bool, device=self.device)
         return DecoderState(sound, text, bias, ancestry)
 
-    def step(self, tokens: Tensor, state: DecoderState) -> tuple[Tensor, list[Tensor]]:
-        """Feed a token to each beam of each window. Gives the next logits, and each layer's attention to the sound."""
-        beams, attentions = tokens.shape[1], []
-        new = slice(state.length * beams, (state.length + 1) * beams)
-        state.ancestry[:, 0, :, new] = torch.eye(beams, dtype=torch.bool, device=self.device)
-        x = self._embedding(tokens) + self._text_positions[state.length]
+    def step(self, tokens: Tensor, state: DecoderState) -> Sequence[Tensor]:
+        """Feed a token to each beam of each window. Gives the next logits, and the aligning heads' attention."""
+        position, state.length = torch.tensor([state.length], device=self.device), state.length + 1
+        return self._step(tokens, position, state, state.length * tokens.shape[1])
+
+    def stepping(self, state: DecoderState) -> Callable[[Tensor], Sequence[Tensor]]:
+        """For many steps. A GPU repeats one recording, which takes in dropped windows and unwritten positions too."""
+        if not self._records:
+            return partial(self.step, state=state)
+        windows, _, beams, slots = state.ancestry.shape
+        latest = torch.zeros(windows, beams, dtype=torch.int64, device=self.device)
+        position = torch.tensor([state.length], device=self.device)
+        run = recorded(partial(self._step, latest, position, replace(state), slots), self.device)
+
+        def step(tokens: Tensor) -> Sequence[Tensor]:
+            latest[: len(tokens)] = tokens
+            position.fill_(state.length)
+            state.length += 1
+            return [result[: len(tokens)] for result in run()]
+
+        return step
+
+    def _step(self, tokens: Tensor, position: Tensor, state: DecoderState, reach: int) -> Sequence[Tensor]:
+        """Only the text's first `reach` positions are read."""
+        beams, attentions = torch.arange(tokens.shape[1], device=self.device), []
+        new = position * len(beams) + beams
+        state.ancestry.index_copy_(3, new, (beams[:, None] == beams).expand(len(tokens), 1, -1, -1))
+        x = self._embedding(tokens) + self._text_positions[position]
         layers = zip(self._decoder, self._listening, state.text, state.sound, strict=True)
-        for block, listening, (keys, values), sound in layers:
-            entered = block.attention.entry(block.attention.norm(x)).float()
-            query, keys[:, :, new], values[:, :, new] = self._split(entered)
-            mixed = functional.scaled_dot_product_attention(
-                query, keys[:, :, : new.stop], values[:, :, : new.stop], state.ancestry[..., : new.stop]
+        for block, listening, text, sound in layers:
+            query, *written = self._split(block.attention.entry(block.attention.norm(x)).to(text[0].dtype))
+            keys, values = (
+                cache.index_copy_(2, new, part)[:, :, :reach] for cache, part in zip(text, written, strict=True)
             )
+            mixed = functional.scaled_dot_product_attention(query, keys, values, state.ancestry[..., :reach])
             x = x + block.attention.exit(_joined(mixed.to(self.dtype)))
             (query,) = self._split(listening.entry(listening.norm(x)))
             attentions.append(torch.add(state.bias, query @ sound[0].mT, alpha=self._size**-0.5).softmax(-1))
             x = block.fed_forward(x + listening.exit(_joined(attentions[-1] @ sound[1])))
-        state.length += 1
-        return self._output(self._decoder_norm(x)).float(), attentions
+        aligning = torch.stack([attentions[layer][:, head] for layer, head in self._aligning_heads], 2)
+        return self._output(self._decoder_norm(x)).float(), aligning
 
     def _blank(self, windows: int, positions: int, dtype: torch.dtype) -> _Pair:
-        keys = torch.empty(windows, self._heads, positions, self._size, dtype=dtype, device=self.device)
-        return keys, torch.empty_like(keys)
+        """A CPU takes up the memory only as it is written. A GPU reads it before then."""
+        blank = torch.zeros if self._records else torch.empty
+        keys, values = blank(2, windows, self._heads, positions, self._size, dtype=dtype, device=self.device)
+        return keys, values
 
     def _split(self, x: Tensor) -> tuple[Tensor, ...]:
         """Each of the parts that lie side by side, with the heads before the positions."""
@@ -177,9 +207,10 @@ def _joined(heads: Tensor) -> Tensor:
     return heads.transpose(-3, -2).flatten(-2)
 
 
-def _attend_all(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+def _attend_all(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
     if queries.dtype != torch.bfloat16:
-        return functional.scaled_dot_product_attention(queries[None], keys[None], values[None], bias[None])[0]
+        mask = None if bias is None else bias[None]
+        return functional.scaled_dot_product_attention(queries[None], keys[None], values[None], mask)[0]
     # The fused CPU kernel makes no use of bfloat16 instructions; a head at a time does, and stays in the cache.
     heads = zip(queries * queries.shape[-1] ** -0.5, keys.contiguous(), values.contiguous(), strict=True)
     return torch.stack([functional.linear(q, k, bias).softmax(-1) @ v for q, k, v in heads])

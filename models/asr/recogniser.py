@@ -48,7 +48,7 @@ _SPACED_MARKS = ("?", "!", ":", ";", "%", "»", "...")  # French sets these apar
 
 @dataclass(frozen=True, slots=True)
 class Shortcuts:
-    """Work that a model can be spared. It gets only what it bears in `benchmarks/extractors/word_errors.py`."""
+    """Work that a CPU is spared. A model gets only what it bears in `benchmarks/extractors/word_errors.py`."""
 
     shortest_s: float = FULL_WINDOW_S
     """What a short window is padded to. Whisper is trained on full ones."""
@@ -283,7 +283,7 @@ def _has_integer_layers(store: ModelStore, model: Model) -> bool:
 def load_recogniser(store: ModelStore, model: Model, device: Device) -> Recogniser:
     from .engine import Engine
 
-    folder, shortcuts = _folder(store, model), SHORTCUTS.get(model.name, Shortcuts())
+    folder, shortcuts = _folder(store, model), Shortcuts() if device.is_gpu else SHORTCUTS.get(model.name, Shortcuts())
     engine = Engine(folder, prepare_recogniser(store, model, device), device, shortcuts.kept_shares)
     return Recogniser(folder, engine, shortcuts.shortest_s)
 

@@ -15,6 +15,7 @@ from ..runtime.network import Network
 
 STRIDE_PX = 32
 """The detector takes multiples of this."""
+_INPUT_LEVELS = np.arange(256, dtype=np.float32) / 127.5 - 1
 _MIN_TEXT_SCORE = 0.3
 _MIN_LINE_SCORE = 0.5
 _GROWTH = 1.6
@@ -81,7 +82,7 @@ class LineReader:
             raise ModelError("the text reader's file lists no characters; delete it, so that it is fetched again")
         self._network = network
         self._characters = ["", *network.metadata["character"].splitlines(), " "]
-        self._rare = [index for index, letter in enumerate(self._characters) if letter and letter in _RARE_LETTERS]
+        self._watched = [index for index, letter in enumerate(self._characters) if letter in {"", " ", *_RARE_LETTERS}]
 
     def read_all(self, lines: Sequence[Image]) -> list[Reading]:
         size, scaled = self._network.picture_batch_size, [_scaled(line) for line in lines]
@@ -93,37 +94,46 @@ class LineReader:
         readings: dict[int, Reading] = {}
         for width, numbers in by_width.items():
             for batch in (numbers[first : first + size] for first in range(0, len(numbers), size)):
-                (steps,) = self._network(_batch([scaled[number] for number in batch], _READER_HEIGHT_PX, width))
-                readings.update(zip(batch, map(self._decode, steps), strict=True))
+                pictures = _batch([scaled[number] for number in batch], _READER_HEIGHT_PX, width)
+                found, classes = self._network.likeliest(pictures, self._watched)
+                characters = [self._characters[index] for index in classes]
+                readings.update(
+                    (number, _decode(steps, characters)) for number, steps in zip(batch, found, strict=True)
+                )
         return [readings[number] for number in range(len(lines))]
 
-    def _decode(self, steps: Floats) -> Reading:
-        """The best path through CTC's output, which has a row of probabilities for each step along the line."""
+
+def _decode(steps: Floats, characters: list[str]) -> Reading:
+    """The best path through CTC's output, which has a row of probabilities for each step along the line.
+
+    Its columns are those of `characters`: nothing first, a space last, and no others but rare letters and winners.
+    """
+    best = steps.argmax(axis=1)
+    rare = [index for index, letter in enumerate(characters) if letter and letter in _RARE_LETTERS]
+    is_accented = any(_ACCENTED.match(characters[index]) for index in best.tolist())
+    if is_accented or steps[:, rare].max(initial=0) > _MIN_RARE_SCORE:
+        steps /= 1 + (_RARE_LETTER_ODDS - 1) * steps[:, rare].sum(axis=1, keepdims=True)
+        steps[:, rare] *= _RARE_LETTER_ODDS
         best = steps.argmax(axis=1)
-        is_accented = any(_ACCENTED.match(self._characters[index]) for index in best.tolist())
-        if is_accented or steps[:, self._rare].max(initial=0) > _MIN_RARE_SCORE:
-            steps[:, self._rare] *= _RARE_LETTER_ODDS
-            steps /= steps.sum(axis=1, keepdims=True)
-            best = steps.argmax(axis=1)
-        best[(best == 0) & (steps[:, -1] > _MIN_SPACE_SCORE)] = len(self._characters) - 1
-        starts = np.flatnonzero(np.diff(best, prepend=-1))
-        scores = np.maximum.reduceat(steps[np.arange(len(steps)), best], starts)
-        letters = [
-            (self._characters[index], step, score)
-            for index, step, score in zip(best[starts].tolist(), starts.tolist(), scores.tolist(), strict=True)
-            if self._characters[index].strip()
-        ]
-        gaps = np.diff([step for _, step, _ in letters])
-        wide = max(_MIN_BREAK_STEPS, _MIN_BREAK_PITCHES * np.median(gaps)) if len(gaps) else np.inf
-        found: list[tuple[str, float]] = []
-        for (letter, step, score), gap in zip(letters, [0, *gaps.tolist()], strict=False):
-            between = steps[step - gap : step, -1][best[step - gap : step] == len(self._characters) - 1]
-            if gap >= wide and "|" not in (letter, found[-1][0]):
-                found += [(character, score) for character in " | "]
-            elif len(between):
-                found.append((" ", float(between.max())))
-            found += [(character, score) for character in letter]
-        return Reading("".join(character for character, _ in found), tuple(score for _, score in found))
+    best[(best == 0) & (steps[:, -1] > _MIN_SPACE_SCORE)] = len(characters) - 1
+    starts = np.flatnonzero(np.diff(best, prepend=-1))
+    scores = np.maximum.reduceat(steps[np.arange(len(steps)), best], starts)
+    letters = [
+        (characters[index], step, score)
+        for index, step, score in zip(best[starts].tolist(), starts.tolist(), scores.tolist(), strict=True)
+        if characters[index].strip()
+    ]
+    gaps = np.diff([step for _, step, _ in letters])
+    wide = max(_MIN_BREAK_STEPS, _MIN_BREAK_PITCHES * np.median(gaps)) if len(gaps) else np.inf
+    found: list[tuple[str, float]] = []
+    for (letter, step, score), gap in zip(letters, [0, *gaps.tolist()], strict=False):
+        between = steps[step - gap : step, -1][best[step - gap : step] == len(characters) - 1]
+        if gap >= wide and "|" not in (letter, found[-1][0]):
+            found += [(character, score) for character in " | "]
+        elif len(between):
+            found.append((" ", float(between.max())))
+        found += [(character, score) for character in letter]
+    return Reading("".join(character for character, _ in found), tuple(score for _, score in found))
 
 
 def _scaled(line: Image) -> Image:
@@ -134,9 +144,8 @@ def _scaled(line: Image) -> Image:
 
 def _batch(pictures: Sequence[Image], height: int, width: int) -> Floats:
     """From -1 to 1, and padded with grey, as in the networks' training."""
-    batch = np.full((len(pictures), 3, height, width), 127.5, np.float32)
+    batch = np.zeros((len(pictures), 3, height, width), np.float32)
     for padded, picture in zip(batch, pictures, strict=True):
-        padded[:, : picture.shape[0], : picture.shape[1]] = cv2.split(picture)
-    batch /= 127.5
-    batch -= 1
+        for plane, levels in zip(padded, cv2.split(picture), strict=True):
+            cv2.LUT(levels, _INPUT_LEVELS, plane[: picture.shape[0], : picture.shape[1]])
     return batch

@@ -1,9 +1,10 @@
 """Runs an ONNX graph on the chosen device."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, cast
 
+import numpy as np
 from numpy.typing import NDArray
 
 from .device import Device
@@ -18,6 +19,13 @@ class Network(Protocol):
 
     def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[Any]]:
         """The graph's outputs for its inputs, both in the graph's order."""
+        ...
+
+    def likeliest(self, batch: NDArray[Any], wanted: Sequence[int]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """A classifier's output for only the classes that win somewhere or are wanted, and those classes in order.
+
+        To fetch all of them from a GPU can take longer than to compute them.
+        """
         ...
 
 
@@ -52,3 +60,8 @@ class RuntimeGraph:
 
     def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[Any]]:
         return cast(list[NDArray[Any]], self._session.run(None, dict(zip(self._inputs, inputs, strict=True))))
+
+    def likeliest(self, batch: NDArray[Any], wanted: Sequence[int]) -> tuple[NDArray[Any], NDArray[Any]]:
+        (probabilities,) = self(batch)
+        classes = np.union1d(probabilities.argmax(-1), wanted)
+        return probabilities[..., classes], classes

@@ -1,9 +1,8 @@
 """Rewrites an ONNX graph into fewer operators, since on a GPU each costs more to launch than to run."""
 
 from collections import Counter
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
@@ -14,8 +13,7 @@ Constants = dict[str, NDArray[Any]]
 _GELU = ["Div", "Erf", "Add", "Mul", "Mul"]
 
 
-@dataclass(slots=True)
-class Node:
+class Node(NamedTuple):
     kind: str
     reads: list[str]
     writes: list[str]
@@ -33,6 +31,8 @@ def fused(graph: onnx.GraphProto) -> tuple[list[Node], Constants]:
         reads = [aliases.get(name, name) for name in node.input]
         if node.op_type == "Identity" and node.output[0] not in outputs:
             aliases[node.output[0]] = reads[0]
+        elif node.op_type == "Constant":
+            constants[node.output[0]] = numpy_helper.to_array(node.attribute[0].t)
         else:
             attributes = {attribute.name: helper.get_attribute_value(attribute) for attribute in node.attribute}
             plain.append(Node(node.op_type, reads, list(node.output), attributes))

@@ -163,10 +163,9 @@ def _resize(
 def _slice(x: Tensor, starts: Tensor, ends: Tensor, axes: Tensor | None = None, steps: Tensor | None = None) -> Tensor:
     for index, axis in enumerate(range(len(starts)) if axes is None else _ints(axes)):
         kept = range(x.shape[axis])[int(starts[index]) : int(ends[index]) : 1 if steps is None else int(steps[index])]
-        if kept.step == 1:
-            x = x.narrow(axis, kept.start, len(kept))
-        else:
-            x = x.index_select(axis, torch.tensor(kept, dtype=torch.int64, device=x.device))
+        if kept.step < 0:
+            x, kept = x.flip(axis), range(x.shape[axis] - 1 - kept.start, x.shape[axis] - 1 - kept.stop, -kept.step)
+        x = x[(slice(None),) * (axis % x.ndim) + (slice(kept.start, kept.stop, kept.step),)]
     return x
 
 
@@ -194,6 +193,8 @@ def _reduce_prod(x: Tensor, *, keepdims: int = 1) -> Tensor:
     return x.prod().reshape([1] * x.ndim * keepdims)
 
 
+SETTINGS = {"Pad", "Resize"}
+"""Python reads these operators' inputs after the first, so those stay on the CPU."""
 OPERATORS: dict[str, Callable[..., Any]] = {
     "Abs": torch.abs,
     "Add": torch.add,

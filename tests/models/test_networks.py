@@ -11,6 +11,8 @@ import pytest
 import torch
 from matplotlib import cbook
 from rapidfuzz.distance import Levenshtein
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
 
 from castlist.models.asr import load_recogniser
 from castlist.models.runtime.device import Device
@@ -62,16 +64,40 @@ def test_torch_gives_what_onnx_runtime_gives(model, half):
             np.testing.assert_allclose(found, expected, atol=tolerance * np.abs(expected).max())
 
 
-def test_a_network_that_runs_out_of_memory_halves_its_batch(monkeypatch):
+class Transfers(TorchDispatchMode):
+    def __init__(self):
+        super().__init__()
+        self.operators = []
+
+    def __torch_dispatch__(self, operator, types, arguments=(), options=None):
+        result = operator(*arguments, **options or {})
+        tensors = [each for each in tree_leaves((arguments, result)) if isinstance(each, torch.Tensor)]
+        if len({tensor.device for tensor in tensors if tensor.ndim or "copy" in str(operator)}) > 1:
+            self.operators.append(operator)
+        return result
+
+
+@pytest.mark.parametrize("model", GRAPHS, ids=lambda model: model.name)
+@torch.inference_mode()
+def test_a_second_pass_moves_nothing_to_or_from_the_device_so_it_can_be_recorded(model):
+    for graph in GRAPHS[model]:
+        _, run = graph.load(store_with(model), Device("meta", through_torch=True, half=True))._plan(*graph.inputs)
+        run()
+        with Transfers() as transfers:
+            assert run()[0].shape == graph.output
+        assert not transfers.operators
+
+
+def test_a_network_that_runs_out_of_memory_shrinks_its_batch(monkeypatch):
     (graph,) = GRAPHS[registry.FACE_MESH]
     network = graph.load(store_with(registry.FACE_MESH), Device(through_torch=True))
     (faces,), forward, room = graph.trial_input(7), network._forward, 1
     expected = network(faces)
 
-    def cramped(inputs):
-        if len(inputs[0]) > room:
+    def cramped(inputs, size):
+        if size > room:
             raise torch.OutOfMemoryError
-        return forward(inputs)
+        return forward(inputs, size)
 
     monkeypatch.setattr(network, "_forward", cramped)
     np.testing.assert_allclose(network(faces)[0], expected[0], atol=1e-2)
@@ -152,6 +178,15 @@ def test_encoding_two_windows_at_once_changes_no_word(recognisers, monkeypatch):
     alone = list(recogniser.transcribe(windows))
     monkeypatch.setattr(recogniser._engine, "encoder_threads", 2)
     assert list(recogniser.transcribe(windows)) == alone
+
+
+def test_whisper_in_a_gpus_fixed_shapes_hears_the_same_when_windows_end_at_different_times(monkeypatch):
+    model, windows = registry.whisper("base"), [[samples_of(DEMO, Span(1, end))] for end in (3, 9, 5)]
+    recogniser = load_recogniser(store_with(model), model, Device(through_torch=True))
+    expected = [[(word.text, word.span) for word in heard.words] for heard in recogniser.transcribe(windows)]
+    monkeypatch.setattr(recogniser._engine._network, "_records", True)
+    assert [[(word.text, word.span) for word in heard.words] for heard in recogniser.transcribe(windows)] == expected
+    assert 0 < len(expected[0]) < len(expected[2]) < len(expected[1])
 
 
 def test_whisper_in_a_gpus_half_precision_hears_the_same(recognisers):

@@ -2,15 +2,14 @@ import numpy as np
 import pytest
 
 from castlist.models.ocr.ppocr import LineDetector, LineReader
+from castlist.models.runtime.network import RuntimeGraph
 from castlist.records import ModelError
 
 LETTERS = "AB"
 PICTURE = np.zeros((40, 100, 3), np.uint8)
 
 
-class Canned:
-    picture_batch_size = 1
-
+class Canned(RuntimeGraph):
     def __init__(self, output, metadata=None):
         self.output = output
         self.metadata = {"character": "\n".join(LETTERS)} if metadata is None else metadata
