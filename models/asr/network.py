@@ -11,6 +11,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from ..runtime.recording import recorded
+from .byte_tables import packed, product
 from .merging import merged
 from .weights import Layer, Weights
 
@@ -30,6 +31,7 @@ class DecoderState:
     """Keys and values for each layer, shaped (windows, heads, positions, head size)."""
 
     sound: list[_Pair]
+    """Its keys are transposed. On a CPU both may be packed into bytes."""
     text: list[_Pair]
     bias: Tensor
     """The logarithm of each sound state's size, so that it draws as much attention as its steps would have."""
@@ -109,7 +111,7 @@ class WhisperNetwork:
         self._decoder, self._decoder_norm = list(map(block, decoder)), norm("model.decoder.layer_norm")
         self._listening = [attention(f"{name}.encoder_attn", "q") for name in decoder]
         self._sound_entries = [weights.dense(*(f"{name}.encoder_attn.{p}_proj" for p in "kv")) for name in decoder]
-        self._output = weights.output_layer()
+        self._output, self._in_integers = weights.output_layer(), weights.are_integers
         self.device, self.dtype = self._text_positions.device, self._text_positions.dtype
         self._records = self.device.type == "cuda"
 
@@ -132,12 +134,13 @@ class WhisperNetwork:
     def start(self, windows: list[Encoded], max_tokens: int, beams: int) -> DecoderState:
         sizes = pad_sequence([window.sizes for window in windows], batch_first=True)
 
+        def stored(entry: Layer, states: Tensor) -> _Pair:
+            keys, values = self._split(functional.pad(entry(states), (0, 0, 0, sizes.shape[1] - len(states))))
+            return (packed(keys.mT), packed(values)) if self._in_integers else (keys, values)
+
         def projected(entry: Layer) -> _Pair:
-            pair = self._blank(len(windows), sizes.shape[1], self.dtype)
-            for row, (states, _) in enumerate(windows):
-                for cache, part in zip(pair, self._split(entry(states)), strict=True):
-                    cache[row, :, : len(states)], cache[row, :, len(states) :] = part, 0
-            return pair
+            keys, values = map(torch.stack, zip(*(stored(entry, states) for states, _ in windows), strict=True))
+            return keys if self._in_integers else keys.mT, values
 
         bias = sizes.log().to(self.dtype)[:, None, None]
         return self.unwritten(list(map(projected, self._sound_entries)), bias, max_tokens, beams)
@@ -187,8 +190,8 @@ class WhisperNetwork:
             mixed = functional.scaled_dot_product_attention(query, keys, values, state.ancestry[..., :reach])
             x = x + block.attention.exit(_joined(mixed.to(self.dtype)))
             (query,) = self._split(listening.entry(listening.norm(x)))
-            attentions.append(torch.add(state.bias, query @ sound[0].mT, alpha=self._size**-0.5).softmax(-1))
-            x = block.fed_forward(x + listening.exit(_joined(attentions[-1] @ sound[1])))
+            attentions.append(torch.add(state.bias, product(query, sound[0]), alpha=self._size**-0.5).softmax(-1))
+            x = block.fed_forward(x + listening.exit(_joined(product(attentions[-1], sound[1]).to(self.dtype))))
         aligning = torch.stack([attentions[layer][:, head] for layer, head in self._aligning_heads], 2)
         return self._output(self._decoder_norm(x)).float(), aligning
 

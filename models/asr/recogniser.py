@@ -276,7 +276,7 @@ def _has_integer_layers(store: ModelStore, model: Model) -> bool:
 
     if platform.machine().lower() not in ("x86_64", "amd64"):
         return False
-    name = f"{runtime_versions()}-{zlib.crc32(cpu_features().encode()):x}.json"
+    name = f"integers-{runtime_versions()}-{zlib.crc32(cpu_features().encode()):x}.json"
     return json.loads(store.converted(name, model.files, record).read_bytes())
 
 

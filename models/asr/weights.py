@@ -10,6 +10,7 @@ from torch.nn import functional
 
 from ..runtime.device import Device, cpu_features
 from ..runtime.network import RuntimeGraph
+from .byte_tables import packed, product
 
 Layer = Callable[[Tensor], Tensor]
 
@@ -35,13 +36,17 @@ class Weights:
     def __getitem__(self, name: str) -> Tensor:
         return self._read(name).to(self._device, self._dtype, copy=True)
 
+    @property
+    def are_integers(self) -> bool:
+        return f"{OUTPUT}.weight" in self._names
+
     def embedding(self) -> Layer:
         """Left in the mapped file on a CPU, since a programme uses few of its rows."""
         table = self._read(f"{EMBEDDING}.weight").to(self._device)
         return lambda tokens: table[tokens].to(self._dtype)
 
     def output_layer(self) -> Layer:
-        return self.dense(OUTPUT if f"{OUTPUT}.weight" in self._names else EMBEDDING, few_rows=True)
+        return self.dense(OUTPUT if self.are_integers else EMBEDDING, few_rows=True)
 
     def dense(self, *names: str, few_rows: bool = False) -> Layer:
         """One layer whose output is that of the named ones, side by side. `few_rows`: it gets one for each beam."""
@@ -71,7 +76,8 @@ def integer_layers_work(dtype: torch.dtype) -> bool:
     x, bias = torch.randn(2, 5, 384, generator=random), torch.randn(96, generator=random)
     expected = functional.linear(x, weight * scales, bias)
     try:
-        layers = (_integer_layer(weight, scales[:, 0].contiguous(), bias.to(dtype), few) for few in (False, True))
+        layers = [_integer_layer(weight, scales[:, 0].contiguous(), bias.to(dtype), few) for few in (False, True)]
+        layers.append(lambda x: product(x, packed((weight * scales).T.expand(len(x), -1, -1))) + bias)
         return all((layer(x.to(dtype)) - expected).norm() < _TOLERANCE * expected.norm() for layer in layers)
     except (AttributeError, RuntimeError, TypeError):
         return False
@@ -84,14 +90,14 @@ def _integer_layer(weight: Tensor, scales: Tensor, bias: Tensor, few_rows: bool)
 
 def _onednn_layer(weight: Tensor, scales: Tensor, bias: Tensor) -> Layer:
     """Through the oneDNN operators that torch's own x86 quantisation compiles to."""
-    packed, zeros = torch.ops.onednn.qlinear_prepack(weight, None), torch.zeros(len(weight), dtype=torch.int64)
+    prepacked, zeros = torch.ops.onednn.qlinear_prepack(weight, None), torch.zeros(len(weight), dtype=torch.int64)
     multiply = torch.ops.onednn.qlinear_pointwise.default
 
     def layer(x: Tensor) -> Tensor:
         levels, row_scales = quantised(x)
         unsigned = levels.view(torch.uint8).add_(128)  # the instructions multiply unsigned by signed
-        product = multiply(unsigned, 1.0, 128, packed, scales, zeros, None, 1.0, 0, x.dtype, "none", [], "")
-        return torch.addcmul(bias, product, row_scales, out=product)
+        sums = multiply(unsigned, 1.0, 128, prepacked, scales, zeros, None, 1.0, 0, x.dtype, "none", [], "")
+        return torch.addcmul(bias, sums, row_scales, out=sums)
 
     return layer
 
