@@ -1,12 +1,12 @@
 """Transcribes the speech, and nothing else: Whisper invents words over music and silence."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ...models.asr import Heard, Recogniser
 from ...models.asr.languages import LanguageChoice
-from ...records import Turn, Word
+from ...records import Span, Turn, Word
 from ..decoding.sound import Sound
 from ..speakers.vad import Speech
 from .windows import Piece, Window, cut_pieces, needed_pieces, pack, passages_of, place, window_sound
@@ -14,6 +14,7 @@ from .windows import Piece, Window, cut_pieces, needed_pieces, pack, passages_of
 # People say two to four words a second. Far fewer means that Whisper skipped a passage, which it then hears again.
 MIN_WORDS_PER_S = 1.0
 MIN_SKIPPED_S = 1.5
+MIN_GAP_S = 2.5  # of speech without a word
 MIN_PROBABILITY = 0.12  # over a jingle or a bang Whisper writes "you" or "I", with less than this
 
 
@@ -56,11 +57,16 @@ def transcribe(
     # Voice by voice: at a change of voice Whisper often skips to the next, or gives up on the window.
     windows = pack(sorted(pieces, key=voice_of))
     doubtful: dict[tuple[str, LanguageChoice], list[Piece]] = defaultdict(list)
+    to_beat: dict[Piece, int] = {}  # how many words a second hearing must exceed
     for number, heard in enumerate(recogniser.transcribe((window_sound(w, sound) for w in windows), language)):
         words |= placed(heard, window := windows[number])
         languages |= dict.fromkeys(window, heard.language)
+        # Where most was skipped, what was written may have been timed into another turn.
+        is_lost = _skipped_s(window, words) > max(MIN_SKIPPED_S, sum(piece.span.duration for piece in window) / 2)
         for position, passage in enumerate(passages_of(window)):
-            if position in heard.strays or (_was_skipped(passage, words) and len(passage) < len(pieces)):
+            was_skipped = len(passage) < len(pieces) and (is_lost or _skipped_s(passage, words) >= MIN_SKIPPED_S)
+            if position in heard.strays or was_skipped:
+                to_beat |= {piece: 0 if is_lost else len(words[piece]) for piece in passage}
                 choice = LanguageChoice(heard.language, heard.strays.get(position), is_rival_likely=True)
                 doubtful[voice_of(passage[0]), choice][:0] = passage  # in another order, or it would fail alike
         done((number + 1) / len(windows))
@@ -68,13 +74,23 @@ def transcribe(
     # A window now holds one voice, so that a song or another language cannot spoil it again.
     again = [(window, choice) for (_, choice), own in doubtful.items() for window in pack(own)]
     hearings = recogniser.transcribe_as((window_sound(window, sound), choice) for window, choice in again)
+    wordless: set[Piece] = set()
     for (window, choice), heard in zip(again, hearings, strict=True):
         found = placed(heard, window)
+        wordless.update(() if heard.words else window)
         for passage in passages_of(window):
-            if heard.language != choice.language or sum(len(found[p]) - len(words[p]) for p in passage) > 0:
+            if heard.language != choice.language or sum(len(found[p]) - to_beat[p] for p in passage) > 0:
                 words |= {piece: found[piece] for piece in passage}
                 languages |= dict.fromkeys(passage, heard.language)
         done(1.0)  # or a long second hearing would pass for a hang
+
+    # Whisper also skips a part of a passage. Heard alone, that has nothing to skip to.
+    gaps = [(piece, gap) for piece in pieces if piece not in wordless for gap in _gaps(piece, words[piece])]
+    hearings = recogniser.transcribe_as((window_sound([gap], sound), LanguageChoice(languages[p])) for p, gap in gaps)
+    for (piece, gap), heard in zip(gaps, hearings, strict=True):
+        if len(missed := placed(heard, [gap])[gap]) >= MIN_WORDS_PER_S * gap.span.duration:  # fewer are invented
+            words[piece] = sorted([*words[piece], *missed], key=lambda word: word.span)
+        done(1.0)
     seconds: dict[str, float] = defaultdict(float)
     for piece in pieces:
         seconds[languages[piece]] += sum(word.span.duration for word in words[piece])
@@ -82,7 +98,12 @@ def transcribe(
     return Transcript(found, max(seconds, key=seconds.__getitem__) if found else None)
 
 
-def _was_skipped(passage: list[Piece], words: dict[Piece, list[Word]]) -> bool:
-    return (
-        sum(p.span.duration for p in passage if len(words[p]) < MIN_WORDS_PER_S * p.span.duration / 2) >= MIN_SKIPPED_S
-    )
+def _skipped_s(pieces: list[Piece], words: dict[Piece, list[Word]]) -> float:
+    return sum(p.span.duration for p in pieces if len(words[p]) < MIN_WORDS_PER_S * p.span.duration / 2)
+
+
+def _gaps(piece: Piece, words: list[Word]) -> Iterator[Piece]:
+    edges = [piece.span.start, *(edge for word in words for edge in (word.span.start, word.span.end)), piece.span.end]
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        if end - start >= MIN_GAP_S:
+            yield replace(piece, span=Span(start, end))

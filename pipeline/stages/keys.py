@@ -16,7 +16,7 @@ LANES: dict[Lane, tuple[str, ...]] = {
 """The stages that share one decoding of a stream. The two lanes do not wait for each other."""
 
 # A stage's number goes up when the same input would give another result, and only then: its work is all done again.
-_VERSIONS = {"shots": 5, "faces": 4, "text": 3, "stills": 2, "voices": 5, "words": 4, "subtitles": 1}
+_VERSIONS = {"shots": 5, "faces": 4, "text": 3, "stills": 2, "voices": 5, "words": 5, "subtitles": 1}
 _SLOTS = {
     "faces": ("face detection", "face embedding", "lips"),
     "text": ("text",),

@@ -207,7 +207,7 @@ class Clockwork:
         return Clockwork().transcribe((passages for passages, _ in windows), None)
 
 
-@pytest.mark.parametrize("skips", [None, Span(20, 26)])
+@pytest.mark.parametrize("skips", [None, Span(20, 26), Span(5, 10)])
 def test_words_come_back_in_order_at_their_times_even_if_skipped_at_first(skips):
     script = Script((1, 19, 0), (20, 26, 1), (40, 75, 0), (76, 80, 1))
     turns = [Turn(span, f"v{speaker}") for span, speaker in script.parts]
@@ -216,6 +216,27 @@ def test_words_come_back_in_order_at_their_times_even_if_skipped_at_first(skips)
     assert [float(word.text) for word in transcript.words] == expected
     assert [word.span.middle for word in transcript.words] == pytest.approx(expected, abs=0.03)
     assert transcript.language == "fr"
+
+
+def test_words_of_a_window_that_was_mostly_skipped_do_not_stay_in_another_turn():
+    class GivingUp(Clockwork):
+        def transcribe(self, windows, language):
+            yield Heard([Word(Span(12 + i / 4, 12.2 + i / 4), "early") for i in range(6)], "fr", {})
+
+    script = Script((1, 11, 0), (12, 14, 1))
+    turns = [Turn(span, f"v{speaker}") for span, speaker in script.parts]
+    words = transcribe(script, script.speech, turns, GivingUp()).words
+    assert [word.text for word in words if word.span.start > 11] == ["12.25", "12.75", "13.25", "13.75"]
+
+
+def test_a_few_words_over_a_long_gap_are_taken_to_be_invented():
+    class Inventing(Clockwork):
+        def transcribe_as(self, windows):
+            return (Heard([Word(Span(1, 2), "Thanks")], "fr", {}) for _ in windows)
+
+    script = Script((1, 19, 0))
+    words = transcribe(script, script.speech, [Turn(Span(1, 19), "v1")], Inventing(Span(5, 10))).words
+    assert len(words) == 26
 
 
 def test_where_turns_overlap_each_word_is_heard_once_and_keeps_its_turn():
