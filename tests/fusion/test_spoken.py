@@ -173,8 +173,9 @@ def test_a_chair_a_bare_name_and_a_scrap_in_between_all_hand_over(lines, voice):
     assert names_given(conversation(*lines)) == {voice: "Ilse Varga"}
 
 
-def test_a_scrap_in_the_middle_of_a_sentence_is_not_who_was_just_named():
-    lines = f"a: {NEWS} Ilse Varga reports on", "x: the great flood", f"a: tonight at nine. {NEWS}", f"b: {VIEW} {VIEW}"
+@pytest.mark.parametrize(("before", "scrap"), [("reports on", "the great flood"), ("reports.", "It was a great flood")])
+def test_a_scrap_in_the_middle_of_a_sentence_is_not_who_was_just_named(before, scrap):
+    lines = f"a: {NEWS} Ilse Varga {before}", f"x: {scrap}", f"a: tonight at nine. {NEWS}", f"b: {VIEW} {VIEW}"
     assert chances(conversation(*lines, f"x: {NEWS} {NEWS}")).get(("x", "Ilse Varga"), 0) < 0.1
 
 

@@ -20,7 +20,7 @@ _CLEAR_PAUSE_S = 0.35
 _MAX_RUNS_AWAY = 8
 _BRIEF_S, _FEW_WORDS = 2.0, 3
 """A voice that never says more than this at once is a laugh, a sting, or a scrap that the diarizer could not place. So
-is any turn this brief in the middle of another's sentence."""
+is any turn this brief within another's speech that starts or ends in the middle of a sentence."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,15 +39,15 @@ def _telling_turns(cues: Cues) -> list[int]:
     owners = turns_of_words(cues.words, spans)
     words, last_words = Counter(owners), dict(zip(owners, cues.words, strict=True))
     naming = set(turns_of_words([Word(mention.span, mention.name) for mention in cues.mentions], spans))
-    full = {i for i, span in enumerate(spans) if not cues.words or span.duration >= _BRIEF_S or words[i] > _FEW_WORDS}
-    voices = {cues.turns[i].voice for i in full}
+    brief = {i for i, span in enumerate(spans) if cues.words and span.duration < _BRIEF_S}
+    unfinished = {i for i, word in last_words.items() if word.text[-1] not in SENTENCE_ENDS}
     amid_sentences = {
         i
-        for i in range(1, len(spans) - 1)
-        if cues.turns[i - 1].voice == cues.turns[i + 1].voice != cues.turns[i].voice
-        and i - 1 in last_words
-        and last_words[i - 1].text[-1] not in SENTENCE_ENDS
+        for i in brief - {0, len(spans) - 1}
+        if cues.turns[i - 1].voice == cues.turns[i + 1].voice != cues.turns[i].voice and {i - 1, i} & unfinished
     }
+    full = {i for i in range(len(spans)) if i not in brief or words[i] > _FEW_WORDS} - amid_sentences
+    voices = {cues.turns[i].voice for i in full}
     replies = {i for i, turn in enumerate(cues.turns) if words[i] and turn.voice in voices} - amid_sentences
     return [i for i in range(len(spans)) if i in full or i in naming or i in replies]
 
