@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -107,7 +108,10 @@ class _Observer:
         needs_words = "words" in keys and not cache.has(keys["words"])
         if cache.has(keys["voices"]) and not needs_words:
             return
-        with decoded_sound(media, cache.folder) as sound:
+        with ThreadPoolExecutor(1) as loader, ExitStack() as scratch:
+            loads_ahead = needs_words and media.sound and self.spare_core.is_set()
+            loading = loader.submit(lambda: toolkit.recogniser) if loads_ahead else None
+            sound = scratch.enter_context(decoded_sound(media, cache.folder))
             if not (heard := cache.load(keys["voices"], VoicesStage)):
                 find = diarize if self.job.turns is None else partial(describe_turns, self.job.turns)
                 speech, voices = find(sound, toolkit, lambda share: self.done(_VOICES_SHARE * share))
@@ -118,7 +122,7 @@ class _Observer:
                 return
             transcript = Transcript((), None)
             if heard.voices.turns:
-                recogniser = toolkit.recogniser
+                recogniser = loading.result() if loading else toolkit.recogniser
                 self.clock.lap("loading")
                 transcript = transcribe(
                     sound,
