@@ -1,5 +1,7 @@
 """The `castlist` command. Each sub-command imports what it needs only when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -72,6 +74,8 @@ def _castlist(
 def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may lack the letters of a name
+    gc.set_threshold(10_000)  # to search torch's objects for garbage takes a second, on import and at exit
+    atexit.register(gc.freeze)
     show_log()
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

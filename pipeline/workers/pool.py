@@ -94,7 +94,7 @@ class Workers:
         """Keep one worker busy, and start another in its place if it dies."""
         while True:
             with self._lock:
-                if not (job := self._take(None)):
+                if not (job := self._take()):
                     for other in self._workers:
                         with suppress(OSError, ValueError):  # it has just ended
                             other.send(SPARE_CORE)
@@ -111,7 +111,7 @@ class Workers:
                         for news in worker.run(job):
                             self._events.put((job, news))
                         with self._lock:
-                            job = self._take(job)
+                            job = self._take()
             except (EOFError, OSError, pickle.UnpicklingError):
                 if job:
                     crash = f"its analysis crashed (status {worker.process.wait()})"
@@ -128,10 +128,10 @@ class Workers:
                     if worker.has_hung:
                         worker.process.kill()
 
-    def _take(self, last: Job | None) -> Job | None:
-        """The next job, from the lane whose models are already loaded if it has one soon."""
-        soon = self._waiting[: 8 * len(self._threads)]
-        position = next((position for position, job in enumerate(soon) if last and job.lane == last.lane), 0)
+    def _take(self) -> Job | None:
+        """Sound keeps a few videos ahead, so that a run ends on pictures, which make better use of a spare core."""
+        soon = self._waiting[: 2 * len(self._threads)]
+        position = next((position for position, job in enumerate(soon) if job.lane == "sound"), 0)
         return self._waiting.pop(position) if soon else None
 
 

@@ -3,6 +3,7 @@
 A file that crashes or hangs a decoder takes only this process with it. Messages are pickles, over its own pipes.
 """
 
+import gc
 import os
 import pickle
 import sys
@@ -19,6 +20,7 @@ from .observer import observe
 
 def serve() -> None:
     """Answers each job with shares of its progress, and then its `Outcome`."""
+    gc.set_threshold(10_000)  # so that torch is imported sooner
     replies = os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(2, 1)  # what a library prints must not land among the replies
     orders: SimpleQueue[Any] = SimpleQueue()
