@@ -16,6 +16,7 @@ from .merging import merged
 from .weights import Layer, Weights
 
 _Pair = tuple[Tensor, Tensor]
+_MAX_EXPONENT = 75  # bfloat16 ends at 88, and the scores of Whisper base and small at about 55
 
 
 class Encoded(NamedTuple):
@@ -211,9 +212,13 @@ def _joined(heads: Tensor) -> Tensor:
 
 
 def _attend_all(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
-    if queries.dtype != torch.bfloat16:
-        mask = None if bias is None else bias[None]
-        return functional.scaled_dot_product_attention(queries[None], keys[None], values[None], mask)[0]
-    # The fused CPU kernel makes no use of bfloat16 instructions; a head at a time does, and stays in the cache.
-    heads = zip(queries * queries.shape[-1] ** -0.5, keys.contiguous(), values.contiguous(), strict=True)
-    return torch.stack([functional.linear(q, k, bias).softmax(-1) @ v for q, k, v in heads])
+    if queries.dtype == torch.bfloat16:
+        # The fused CPU kernel makes no use of bfloat16 instructions; a head at a time does, and stays in the cache.
+        # A column of ones adds up the weights, which spares two of softmax's three passes.
+        scaled, counted = queries * queries.shape[-1] ** -0.5, functional.pad(values, (0, 1), value=1)
+        heads = zip(scaled, keys.contiguous(), counted, strict=True)
+        sums = torch.stack([functional.linear(q, k, bias).exp_() @ v for q, k, v in heads])
+        if sums[..., -1].log().abs().max() < _MAX_EXPONENT:
+            return sums[..., :-1] / sums[..., -1:]
+    mask = None if bias is None else bias[None]
+    return functional.scaled_dot_product_attention(queries[None], keys[None], values[None], mask)[0]

@@ -12,8 +12,10 @@ from hypothesis import strategies as st
 from safetensors.torch import save_file
 
 from castlist.models.asr import prepare_recogniser, weights
+from castlist.models.asr.byte_tables import packed, product
 from castlist.models.asr.languages import LanguageChoice, Languages, rival_wins
 from castlist.models.asr.merging import merged
+from castlist.models.asr.network import _attend_all
 from castlist.models.asr.requests import Decoded
 from castlist.models.asr.spectrogram import log_mel
 from castlist.models.asr.vocabulary import Vocabulary
@@ -78,6 +80,21 @@ def test_merging_keeps_every_step_and_the_mean(sizes, share):
     assert max(count, len(sizes) / 2) <= len(kept) <= max(count, 2 * len(sizes) / 3 + 1)
     assert kept_sizes.sum() == sizes.sum()
     assert torch.allclose(kept_sizes @ kept, sizes @ states, atol=1e-3)
+
+
+@pytest.mark.parametrize("shift", [0, 60, 200, -200])
+def test_attention_in_bfloat16_is_right_for_scores_of_any_size(shift):
+    parts, bias = noise(3, 2, 40, 16), torch.full((40,), float(shift))
+    error = _attend_all(*parts.bfloat16(), bias.bfloat16()) - (expected := _attend_all(*parts, None))
+    assert error.norm() < 0.1 * expected.norm()
+
+
+@x86
+@settings(derandomize=True, deadline=None)
+@given(st.integers(1, 3), st.integers(1, 3), st.integers(1, 70), st.integers(1, 70))
+def test_a_product_with_packed_matrices_is_that_with_floats(windows, beams, rows, columns):
+    x, matrices = noise(windows, 2, beams, rows), noise(windows, 2, columns, rows, seed=1).mT
+    assert torch.allclose(product(x, packed(matrices)), x @ matrices, atol=0.03 * rows**0.5)
 
 
 @x86
