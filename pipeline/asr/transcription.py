@@ -1,20 +1,18 @@
 """Transcribes the speech, and nothing else: Whisper invents words over music and silence."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from ...models.asr import Heard, Recogniser
 from ...models.asr.languages import LanguageChoice
-from ...records import Span, Turn, Word
+from ...records import Turn, Word
 from ..decoding.sound import Sound
 from ..speakers.vad import Speech
+from .gaps import MIN_WORDS_PER_S, find_gaps
 from .windows import Piece, Window, cut_pieces, needed_pieces, pack, passages_of, place, window_sound
 
-# People say two to four words a second. Far fewer means that Whisper skipped a passage, which it then hears again.
-MIN_WORDS_PER_S = 1.0
-MIN_SKIPPED_S = 1.5
-MIN_GAP_S = 2.5  # of speech without a word
+MIN_SKIPPED_S = 1.5  # with far too few words; such a passage is heard again
 MIN_PROBABILITY = 0.12  # over a jingle or a bang Whisper writes "you" or "I", with less than this
 
 
@@ -84,12 +82,11 @@ def transcribe(
                 languages |= dict.fromkeys(passage, heard.language)
         done(1.0)  # or a long second hearing would pass for a hang
 
-    # Whisper also skips a part of a passage. Heard alone, that has nothing to skip to.
-    gaps = [(piece, gap) for piece in pieces if piece not in wordless for gap in _gaps(piece, words[piece])]
-    hearings = recogniser.transcribe_as((window_sound([gap], sound), LanguageChoice(languages[p])) for p, gap in gaps)
-    for (piece, gap), heard in zip(gaps, hearings, strict=True):
-        if len(missed := placed(heard, [gap])[gap]) >= MIN_WORDS_PER_S * gap.span.duration:  # fewer are invented
-            words[piece] = sorted([*words[piece], *missed], key=lambda word: word.span)
+    gaps = list(find_gaps({piece: words[piece] for piece in pieces if piece not in wordless}, turns))
+    alone = ((window_sound([gap.heard], sound), LanguageChoice(languages[gap.piece])) for gap in gaps)
+    for gap, heard in zip(gaps, recogniser.transcribe_as(alone), strict=True):
+        missed = gap.missed(placed(heard, [gap.heard])[gap.heard])
+        words[gap.piece] = sorted([*words[gap.piece], *missed], key=lambda word: word.span.end)
         done(1.0)
     seconds: dict[str, float] = defaultdict(float)
     for piece in pieces:
@@ -100,10 +97,3 @@ def transcribe(
 
 def _skipped_s(pieces: list[Piece], words: dict[Piece, list[Word]]) -> float:
     return sum(p.span.duration for p in pieces if len(words[p]) < MIN_WORDS_PER_S * p.span.duration / 2)
-
-
-def _gaps(piece: Piece, words: list[Word]) -> Iterator[Piece]:
-    edges = [piece.span.start, *(edge for word in words for edge in (word.span.start, word.span.end)), piece.span.end]
-    for start, end in zip(edges[::2], edges[1::2], strict=True):
-        if end - start >= MIN_GAP_S:
-            yield replace(piece, span=Span(start, end))

@@ -207,7 +207,7 @@ class Clockwork:
         return Clockwork().transcribe((passages for passages, _ in windows), None)
 
 
-@pytest.mark.parametrize("skips", [None, Span(20, 26), Span(5, 10)])
+@pytest.mark.parametrize("skips", [None, Span(20, 26), Span(5, 10), Span(25, 26)])
 def test_words_come_back_in_order_at_their_times_even_if_skipped_at_first(skips):
     script = Script((1, 19, 0), (20, 26, 1), (40, 75, 0), (76, 80, 1))
     turns = [Turn(span, f"v{speaker}") for span, speaker in script.parts]
