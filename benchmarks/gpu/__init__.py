@@ -1,6 +1,6 @@
 """Checks each network on a GPU against the CPU, and prints its throughput. It needs only torch, NumPy and onnx.
 
-python -m benchmarks.gpu [--device cuda:0] [--only NAME]
+python -m benchmarks.gpu [--device cuda:0] [--only NAME] [--unrecorded]
 
 Importing this makes castlist's networks importable where castlist and its other libraries are not installed.
 """

@@ -1,6 +1,7 @@
 """The checks and timings. The exit status is 1 if a network fails or disagrees with the CPU."""
 
 import argparse
+import gc
 import os
 import time
 from collections.abc import Callable
@@ -20,14 +21,14 @@ from .outlines import Outline, outlines
 TIMED_S = 1.0
 TOLERANCE = 0.05
 """Of the answer's norm. float16 and TF32 cost about a hundredth."""
-WINDOWS = 32
+WINDOWS = 16
 # A batch as a run gives it, by part of the graph's name. Any other graph gets 64 of its trial input.
 BATCHES = {
     "yunet": (8, 3, 288, 512),
     "pnet": (1, 3, 154, 274),
     "_det_": (8, 3, 384, 640),
     "_rec_": (8, 3, 48, 640),
-    "segmentation": (32, 1, 160_000),
+    "segmentation": (64, 1, 160_000),
 }
 
 
@@ -85,14 +86,17 @@ def main() -> int:
     parser.add_argument("--device", default="cuda:0" if torch.cuda.is_available() else "cpu")
     parser.add_argument("--only", default="", help="part of a network's name")
     parser.add_argument("--threads", type=int, default=os.cpu_count())
+    parser.add_argument("--unrecorded", action="store_true", help="launch each kernel on its own, with no CUDA graph")
     given = parser.parse_args()
-    device = Device(given.device, through_torch=True, threads=given.threads, half=given.device != "cpu")
+    on_gpu = given.device != "cpu"
+    device = Device(given.device, True, given.threads, half=on_gpu, records=on_gpu and not given.unrecorded)
     place = torch.cuda.get_device_name(device.name) if device.is_gpu else "the CPU: NO GPU IS MEASURED"
     print(f"torch {torch.__version__} on {place}. Items are pictures, lines, faces, windows of sound, or tokens.")
     print(f"{'network':40} {'weights':9} {'vs CPU':7} {'error':>8} {'items':>6} {'ms a call':>10} {'items/s':>10}")
     trials = {outline.name: lambda outline=outline: try_graph(outline, device) for outline in outlines()}
     failed = False
     for name, trial in (trials | {"whisper": lambda: try_whisper(device)}).items():
+        gc.collect()  # a recording must not be freed while the next is made
         try:
             failed |= given.only in name and not trial()
         except (RuntimeError, NotImplementedError) as error:

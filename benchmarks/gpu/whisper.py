@@ -53,7 +53,9 @@ def published() -> Path | None:
 def passes(path: Path | None, device: Device, windows: int) -> dict[str, Callable[[], torch.Tensor]]:
     """The encoder on one window of 30 s, and the decoder on `TOKENS` tokens of several windows."""
     place = torch.device(device.name), torch.float16 if device.half else torch.float32
-    network = WhisperNetwork(_CONFIG, Weights(path, *place) if path else _RandomWeights(*place), {})
+    network = WhisperNetwork(
+        _CONFIG, Weights(path, *place) if path else _RandomWeights(*place), {}, records=device.records
+    )
     features = (torch.rand(BANDS, 2 * STEPS, generator=torch.manual_seed(0)) - 0.5).to(*place)
     encoded = network.encode(features)
 

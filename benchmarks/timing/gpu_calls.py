@@ -41,13 +41,13 @@ def main(video: Path, seconds: float = typer.Argument(60.0)) -> None:
     calls, operators, shapes = Counter[str](), Counter[str](), defaultdict[str, set[Any]](set)
     build, forward, names = TorchGraph.__init__, TorchGraph._forward, dict[TorchGraph, str]()
 
-    def counted(graph: TorchGraph, inputs: Any) -> Any:
+    def counted(graph: TorchGraph, inputs: Any, size: int) -> Any:
         with Counting() as counting:
-            outputs = forward(graph, inputs)
+            outputs = forward(graph, inputs, size)
         name = names[graph]
         calls[name] += 1
         operators[name] += counting.operators
-        shapes[name].add(inputs[0].shape)
+        shapes[name].add((size, *inputs[0].shape[1:]))
         return outputs
 
     def named(graph: TorchGraph, path: Path, *others: Any, **options: Any) -> None:

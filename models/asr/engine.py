@@ -53,14 +53,14 @@ class Engine:
     def __init__(self, folder: Path, weights: Path, device: Device, kept_shares: Mapping[int, float]) -> None:
         torch.set_num_threads(device.threads)
         dtype = float_type(device)
-        self.batch_size = 32 if device.is_gpu else 8
+        self.batch_size = 16 if device.is_gpu else 8
         self.encoder_threads = 2 if device.threads == 1 and not device.is_gpu else 1
         """How many windows to encode at once. The second takes up a core that other workers leave idle."""
         config, settings = (
             json.loads((folder / f"{name}.json").read_bytes()) for name in ("config", "generation_config")
         )
         self._network = WhisperNetwork(
-            config | settings, Weights(weights, torch.device(device.name), dtype), kept_shares
+            config | settings, Weights(weights, torch.device(device.name), dtype), kept_shares, records=device.records
         )
         self._start: int = settings["decoder_start_token_id"]
         self._end: int = settings["eos_token_id"]

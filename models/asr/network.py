@@ -75,7 +75,9 @@ class _Block(NamedTuple):
 
 
 class WhisperNetwork:
-    def __init__(self, config: Mapping[str, Any], weights: Weights, kept_shares: Mapping[int, float]) -> None:
+    def __init__(
+        self, config: Mapping[str, Any], weights: Weights, kept_shares: Mapping[int, float], *, records: bool
+    ) -> None:
         """`kept_shares` gives, by encoder layer, the share of a window's steps that is left after merging there."""
 
         def norm(name: str) -> Layer:
@@ -114,7 +116,9 @@ class WhisperNetwork:
         self._sound_entries = [weights.dense(*(f"{name}.encoder_attn.{p}_proj" for p in "kv")) for name in decoder]
         self._output, self._in_integers = weights.output_layer(), weights.are_integers
         self.device, self.dtype = self._text_positions.device, self._text_positions.dtype
-        self._records = self.device.type == "cuda"
+        self._records = records
+        if self.device.type == "cuda":
+            torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for every number of windows
 
     def encode(self, features: Tensor) -> Encoded:
         """One window at a time, which stays in a CPU's cache and is already enough to fill a GPU."""
@@ -160,7 +164,7 @@ class WhisperNetwork:
         return self._step(tokens, position, state, state.length * tokens.shape[1])
 
     def stepping(self, state: DecoderState) -> Callable[[Tensor], Sequence[Tensor]]:
-        """For many steps. A GPU repeats one recording, which takes in dropped windows and unwritten positions too."""
+        """For many steps. One recording serves for all, since it takes in dropped windows and unwritten positions."""
         if not self._records:
             return partial(self.step, state=state)
         windows, _, beams, slots = state.ancestry.shape
@@ -197,7 +201,7 @@ class WhisperNetwork:
         return self._output(self._decoder_norm(x)).float(), aligning
 
     def _blank(self, windows: int, positions: int, dtype: torch.dtype) -> _Pair:
-        """A CPU takes up the memory only as it is written. A GPU reads it before then."""
+        """A CPU takes up the memory only as it is written. A recording reads it before then."""
         blank = torch.zeros if self._records else torch.empty
         keys, values = blank(2, windows, self._heads, positions, self._size, dtype=dtype, device=self.device)
         return keys, values

@@ -26,6 +26,8 @@ class Device:
     """Whether the networks that bear it run in float16, as on a GPU."""
     free_bytes: int = 0
     """Of a GPU's own memory, when it was chosen."""
+    records: bool = False
+    """Whether networks run as CUDA graphs, which takes shapes that do not change."""
 
     @property
     def is_gpu(self) -> bool:
@@ -44,8 +46,14 @@ def choose_devices(choice: str) -> list[Device]:
         raise InputError(f"Unknown device {choice!r}. Use auto, cpu, cuda, cuda:N or torch-cpu.")
     found = {f"cuda:{index}": trial for index, trial in enumerate(_gpu_trials())}
     meant = {name: trial for name, trial in found.items() if choice in ("auto", "cuda", name)}
-    gpus = [Device(name, True, half=True, free_bytes=free) for name, free in meant.items() if isinstance(free, int)]
-    faults = "; ".join(f"{name} fails with this torch ({why})" for name, why in meant.items() if isinstance(why, str))
+    gpus = [
+        Device(name, True, half=True, free_bytes=free, records=records)
+        for name, (free, records) in meant.items()
+        if isinstance(free, int)
+    ]
+    faults = "; ".join(
+        f"{name} fails with this torch ({why})" for name, (why, _) in meant.items() if isinstance(why, str)
+    )
     if not gpus and choice != "auto":
         cause = faults or f"torch finds {len(found)} GPUs"
         raise InputError(f"{choice} was asked for, but {cause}. Check the driver and torch, or use --device cpu.")
@@ -54,16 +62,16 @@ def choose_devices(choice: str) -> list[Device]:
     return gpus or [Device()]
 
 
-def _gpu_trials() -> list[int | str]:
-    """For each GPU, its free bytes, or why it cannot be used."""
+def _gpu_trials() -> list[tuple[int | str, bool]]:
+    """For each GPU, its free bytes or why it cannot be used, and whether it can record."""
     try:  # as torch would, so that LD_LIBRARY_PATH counts
         ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
     except OSError:
         return []  # no driver, so the seconds that importing torch takes are saved
     done = subprocess.run([sys.executable, "-P", "-m", f"{__package__}.gpu_trial"], capture_output=True, check=False)
-    return (
-        [f"it crashed with status {done.returncode}"] if done.returncode else json.loads(done.stdout.splitlines()[-1])
-    )
+    if done.returncode:
+        return [(f"it crashed with status {done.returncode}", False)]
+    return json.loads(done.stdout.splitlines()[-1])
 
 
 @cache

@@ -49,6 +49,7 @@ class TorchGraph:
         torch.set_num_threads(device.threads)
         self.metadata = {entry.key: entry.value for entry in model.metadata_props}
         self._device, self._dtype = torch.device(device.name), torch.float16 if half else torch.float32
+        self._records = device.records
         nodes, constants = fused(graph)
         settings = {name for node in nodes if node.kind in SETTINGS for name in node.reads[1:]}
         self._constants = {
@@ -116,7 +117,7 @@ class TorchGraph:
                     del values[name]
             return [values[name].float() for name in self._outputs]
 
-        return places, recorded(run, self._device)
+        return places, recorded(run, self._device) if self._records else run
 
     def _placed(self, tensor: Tensor) -> Tensor:
         return tensor.to(self._device, self._dtype) if tensor.is_floating_point() else tensor

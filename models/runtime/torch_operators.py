@@ -4,6 +4,7 @@ Inputs come by position and attributes by name. An attribute that is not handled
 """
 
 import math
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,6 +12,8 @@ import torch
 from onnx import TensorProto
 from torch import Tensor
 from torch.nn import functional
+
+warnings.filterwarnings("ignore", "RNN module weights are not part")  # cuDNN copies them, which takes microseconds
 
 _Ints = Sequence[int]
 _TYPES = {TensorProto.FLOAT: torch.float32, TensorProto.INT64: torch.int64, TensorProto.INT32: torch.int32}

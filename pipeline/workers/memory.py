@@ -17,7 +17,7 @@ from ...models.toolkit import Toolkit
 _BASE_BYTES = 0.8e9  # the libraries and the other models
 _BYTES_PER_WEIGHT = {"integers": 5.0, "floats": 7.5}
 # Estimates. On the GPU: a CUDA context with the other models, and float16 weights with the caches of a larger batch.
-_GPU_BASE_BYTES, _GPU_BYTES_PER_WEIGHT, _GPU_HOST_BYTES = 1.6e9, 12.0, 2e9
+_GPU_BASE_BYTES, _GPU_BYTES_PER_WEIGHT, _GPU_HOST_BYTES = 2.5e9, 12.0, 2e9
 # By version of control groups: the controller's name, its limit, and the statistic of what cannot be reclaimed.
 _CONTROLLERS = {"": ("memory.max", "anon"), "memory": ("memory.limit_in_bytes", "total_rss")}
 

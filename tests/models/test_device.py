@@ -25,9 +25,13 @@ def test_with_no_driver_auto_is_the_cpu_and_cuda_is_an_error(monkeypatch, caplog
 
 
 def test_a_card_that_torch_cannot_use_is_left_out_with_a_notice(monkeypatch, caplog):
-    monkeypatch.setattr(device, "_gpu_trials", lambda: [TOO_OLD, 8 << 30])
-    assert choose_devices("auto") == choose_devices("cuda:1") == [Device("cuda:1", True, half=True, free_bytes=8 << 30)]
-    monkeypatch.setattr(device, "_gpu_trials", lambda: [TOO_OLD])
+    monkeypatch.setattr(device, "_gpu_trials", lambda: [(TOO_OLD, False), (8 << 30, True)])
+    assert (
+        choose_devices("auto")
+        == choose_devices("cuda:1")
+        == [Device("cuda:1", True, half=True, free_bytes=8 << 30, records=True)]
+    )
+    monkeypatch.setattr(device, "_gpu_trials", lambda: [(TOO_OLD, False)])
     assert choose_devices("auto") == [Device()]
     assert f"cuda:0 fails with this torch ({TOO_OLD}). Going on with the CPU" in caplog.text
     with pytest.raises(InputError, match="no kernel image"):
@@ -45,12 +49,26 @@ def test_a_trial_gives_the_free_memory_or_the_error(monkeypatch):
     assert gpu_trial.tried(0) == TOO_OLD
 
 
+def stale(work, _):
+    results = work()
+    return lambda: results
+
+
+@pytest.mark.parametrize(
+    ("recorded", "passes"), [(gpu_trial.recorded, True), (stale, False), (lambda *_: 1 / 0, False)]
+)
+def test_a_card_whose_recordings_fail_or_go_stale_does_without(monkeypatch, recorded, passes):
+    monkeypatch.setattr(gpu_trial, "recorded", recorded)
+    assert gpu_trial.can_record("cpu") == passes
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="LD_LIBRARY_PATH is Linux's")
 def test_a_driver_that_is_only_on_the_library_path_is_found(tmp_path):
     shutil.copy(lz4._version.__file__, tmp_path / "libcuda.so.1")  # any library will do
     (tmp_path / "torch.py").write_text(
         "from unittest.mock import MagicMock as Mock\n"
         "ones = float16 = cuda = conv2d = Mock()\n"
+        "Tensor = device = object\n"
         "cuda.device_count.return_value, cuda.mem_get_info.return_value = 1, (5, 8)\n"
         "conv2d().add().item.return_value = 33\n"
     )

@@ -180,12 +180,15 @@ def test_encoding_two_windows_at_once_changes_no_word(recognisers, monkeypatch):
     assert list(recogniser.transcribe(windows)) == alone
 
 
-def test_whisper_in_a_gpus_fixed_shapes_hears_the_same_when_windows_end_at_different_times(monkeypatch):
+def test_whisper_in_a_gpus_fixed_shapes_hears_the_same_when_windows_end_at_different_times():
     model, windows = registry.whisper("base"), [[samples_of(DEMO, Span(1, end))] for end in (3, 9, 5)]
-    recogniser = load_recogniser(store_with(model), model, Device(through_torch=True))
-    expected = [[(word.text, word.span) for word in heard.words] for heard in recogniser.transcribe(windows)]
-    monkeypatch.setattr(recogniser._engine._network, "_records", True)
-    assert [[(word.text, word.span) for word in heard.words] for heard in recogniser.transcribe(windows)] == expected
+    plain, fixed = (
+        load_recogniser(store_with(model), model, Device(through_torch=True, records=r)) for r in (False, True)
+    )
+    expected, found = (
+        [[(w.text, w.span) for w in heard.words] for heard in r.transcribe(windows)] for r in (plain, fixed)
+    )
+    assert found == expected
     assert 0 < len(expected[0]) < len(expected[2]) < len(expected[1])
 
 
