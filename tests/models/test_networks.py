@@ -64,6 +64,26 @@ def test_torch_gives_what_onnx_runtime_gives(model, half):
             np.testing.assert_allclose(found, expected, atol=tolerance * np.abs(expected).max())
 
 
+def test_a_plan_that_is_used_again_keeps_nothing_of_earlier_batches():
+    graph, store = GRAPHS[registry.MTCNN][1], store_with(registry.MTCNN)
+    runtime, network = (graph.load(store, Device(through_torch=flag)) for flag in (False, True))
+    batches = [np.random.default_rng(size).random((size, 3, 24, 24), np.float32) for size in (4, 3, 70, 1, 4, 64)]
+    for batch, found in zip(batches, [network(batch) for batch in batches], strict=True):
+        np.testing.assert_allclose(found[0], runtime(batch)[0], atol=1e-4)
+
+
+@pytest.mark.parametrize("through_torch", [False, True])
+def test_the_likeliest_classes_are_the_winners_and_the_wanted(through_torch):
+    graph = GRAPHS[registry.PP_OCR][1]
+    network = graph.load(store_with(registry.PP_OCR), Device(through_torch=through_torch))
+    line = cv2.putText(np.zeros((48, 160), np.uint8), "Ann Lee", (4, 36), cv2.FONT_HERSHEY_SIMPLEX, 1.1, 255, 2)
+    batch = np.tile(line / np.float32(255), (3, 3, 1, 1))
+    (everything,), (found, classes) = network(batch), network.likeliest(batch, [9000])
+    assert len(classes) > 5
+    assert classes.tolist() == sorted({9000, *everything.argmax(-1).flat})
+    np.testing.assert_array_equal(found, everything[..., classes])
+
+
 class Transfers(TorchDispatchMode):
     def __init__(self):
         super().__init__()
