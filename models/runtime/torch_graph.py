@@ -97,7 +97,7 @@ class TorchGraph:
     def _forward(self, inputs: Sequence[NDArray[Any]], size: int) -> Sequence[Tensor]:
         places, run = self._planned((size, *inputs[0].shape[1:]), *(other.shape for other in inputs[1:]))
         for place, given in zip(places, inputs, strict=True):
-            place[: len(given)] = torch.from_numpy(np.require(given, requirements="CW")).to(self._device)
+            place[: len(given)] = torch.from_numpy(np.require(given, requirements=["C", "W"])).to(self._device)
         return run()
 
     def _plan(self, *shapes: tuple[int, ...]) -> tuple[list[Tensor], Pass]:
